@@ -1,0 +1,59 @@
+import type { Span } from './spans.ts';
+
+/** A word as the recogniser gives it. Its text begins with a space where one stands before it. */
+export interface HeardWord extends Span {
+  readonly text: string;
+  readonly probability: number;
+  readonly language: string;
+}
+
+/** A timed stretch [from, to) of its paragraph's text, counted in UTF-16 units. */
+export interface Word extends Span {
+  readonly from: number;
+  readonly to: number;
+  readonly probability: number;
+}
+
+/** The text is authoritative and the words point into it, so Japanese needs no invented spaces. */
+export interface Paragraph {
+  /** Null when speakers were not told apart. */
+  readonly speakerId: number | null;
+  readonly language: string;
+  readonly text: string;
+  readonly words: readonly Word[];
+}
+
+export interface Speaker {
+  readonly id: number;
+  readonly name: string;
+}
+
+/** Turns of different speakers may overlap. */
+export interface Turn extends Span {
+  readonly speakerId: number;
+}
+
+/** A place that a person should listen to: text was removed there, or speech gave none. */
+export interface Doubt extends Span {
+  readonly kind: 'loop' | 'invention' | 'no-text';
+  readonly text: string;
+}
+
+export interface Transcript {
+  readonly durationMs: number;
+  /** The main language, or null when there was no speech to detect it from. */
+  readonly language: string | null;
+  readonly speakers: readonly Speaker[];
+  readonly paragraphs: readonly Paragraph[];
+  readonly turns: readonly Turn[];
+  readonly doubts: readonly Doubt[];
+}
+
+/** The text from the first to the last of some neighbouring words of `paragraph`. */
+export function textOf(paragraph: Paragraph, words: readonly Word[]): string {
+  return paragraph.text.slice(words[0].from, words[words.length - 1].to);
+}
+
+export function speakerName({ speakers }: Transcript, speakerId: number | null): string | undefined {
+  return speakers.find((speaker) => speaker.id === speakerId)?.name;
+}

@@ -1,0 +1,47 @@
+import { constants } from 'node:os';
+import { Command, CommanderError } from 'commander';
+import { messageOf, UserError } from '../../core/errors.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { addJobCommands } from './job-commands.ts';
+import { addModelsCommand } from './models-command.ts';
+import { TerminalReporter } from './terminal-reporter.ts';
+
+const EXIT_FAILURE = 1;
+const EXIT_USAGE = 2;
+
+const reporter = new TerminalReporter();
+
+// Exit listeners kill the children and remove the decoded audio; death by signal would skip them.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.on(signal, () => {
+    reporter.finish();
+    process.exit(128 + constants.signals[signal]);
+  });
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` has had enough.
+  if (error.code === 'EPIPE') process.exit();
+  reporter.notice(`error: Cannot write the output (${error.message}).`);
+  process.exit(EXIT_FAILURE);
+});
+
+const program = new Command('tapescript')
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride();
+addJobCommands(program, reporter);
+addModelsCommand(program, reporter);
+
+try {
+  await program.parseAsync(process.argv.length > 2 ? process.argv.slice(2) : ['--help'], { from: 'user' });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
+  } else {
+    reporter.notice(`error: ${error instanceof UserError ? '' : 'Unexpected failure: '}${messageOf(error)}`);
+    process.exitCode = EXIT_FAILURE;
+  }
+} finally {
+  reporter.finish();
+}

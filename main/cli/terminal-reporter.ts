@@ -1,0 +1,63 @@
+import { SingleBar } from 'cli-progress';
+import { clockTime } from '../../core/formats/clock.ts';
+import { clamp } from '../../core/numbers.ts';
+import type { OnProgress, Reporter } from '../../core/progress.ts';
+
+const BAR_WIDTH = 24;
+/** In a log, a line this often shows that the job is alive. */
+const LOG_INTERVAL_MS = 15_000;
+
+/** A progress bar on standard error. Where that is not a terminal, only long stages write a line now and then. */
+export class TerminalReporter implements Reporter {
+  private state = { name: '', startedMs: 0, fraction: 0, leftMs: undefined as number | undefined };
+  private logTimer: NodeJS.Timeout | undefined;
+  private readonly bar = new SingleBar({
+    format: () => this.describe(),
+    clearOnComplete: true,
+    linewrap: true,
+  });
+
+  stage(name: string): OnProgress {
+    this.finish();
+    const state = (this.state = {
+      name,
+      startedMs: performance.now(),
+      fraction: 0,
+      leftMs: undefined as number | undefined,
+    });
+    this.show();
+    return (fraction) => {
+      state.fraction = clamp(fraction, 0, 1);
+      const spentMs = performance.now() - state.startedMs;
+      if (state.fraction > 0 && spentMs > 1000)
+        state.leftMs = (spentMs * (1 - state.fraction)) / state.fraction;
+      this.bar.update(state.fraction);
+    };
+  }
+
+  notice(line: string): void {
+    this.finish();
+    console.error(line);
+  }
+
+  /** Clears the bar until the next stage. */
+  finish(): void {
+    this.bar.stop();
+    clearInterval(this.logTimer);
+  }
+
+  private show(): void {
+    if (process.stderr.isTTY) this.bar.start(1, 0);
+    else
+      this.logTimer = setInterval(() => {
+        console.error(this.describe());
+      }, LOG_INTERVAL_MS).unref();
+  }
+
+  private describe(): string {
+    const { name, fraction, leftMs } = this.state;
+    const filled = Math.round(fraction * BAR_WIDTH);
+    const left = leftMs === undefined ? '' : `, ${clockTime(leftMs + 999).replace(/^00:/, '')} left`;
+    return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${name}: ${Math.floor(100 * fraction)}%${left}`;
+  }
+}

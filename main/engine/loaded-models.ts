@@ -1,0 +1,92 @@
+import { freemem } from 'node:os';
+import { reasonOf, UserError } from '../../core/errors.ts';
+import type { Printer } from '../../native-models/diarization/diarize.ts';
+import { isSpeakerNetwork, networkPrinter } from '../../native-models/diarization/speaker-network.ts';
+import { openSession, type Compute, type Session } from '../../native-models/onnx/runtime.ts';
+import { isSilero } from '../../native-models/speech/silero.ts';
+import { buildGraphs, graphsVersion, openCheckpoint } from '../../native-models/whisper/graphs.ts';
+import type { Precision } from '../../native-models/whisper/layers.ts';
+import { Whisper } from '../../native-models/whisper/whisper.ts';
+import { cachedGraphs, removeGraphs } from '../models/graph-store.ts';
+import type { EngineSettings } from './messages.ts';
+
+export interface WhisperChoice {
+  readonly folder: string;
+  readonly precision: Precision;
+  readonly beams: number;
+}
+
+const MOST_BATCH_BYTES = 1e9;
+
+/** The models that the engine has open. Small ones stay; of Whisper models, only the last one used does. */
+export class LoadedModels {
+  private readonly sessions = new Map<string, Session>();
+  private readonly printers = new Map<string, Printer>();
+  private current: { key: string; whisper: Whisper } | undefined;
+
+  constructor(private readonly settings: EngineSettings) {}
+
+  segmentation(path: string): Promise<Session> {
+    return this.session(path, this.settings);
+  }
+
+  async silero(path: string): Promise<Session> {
+    // Its frames are too small to share among threads.
+    const session = await this.session(path, { device: 'cpu', threads: 1 });
+    if (!isSilero(session)) throw new UserError(`${path} is not a Silero VAD model of version 5 or 6.`);
+    return session;
+  }
+
+  async printer(path: string): Promise<Printer> {
+    const session = await this.session(path, this.settings);
+    if (!isSpeakerNetwork(session)) {
+      throw new UserError(
+        `${path} is not a speaker model: it should take 80 filter banks, [batch, frames, 80].`,
+      );
+    }
+    const printer = this.printers.get(path) ?? (await networkPrinter(session, this.settings));
+    this.printers.set(path, printer);
+    return printer;
+  }
+
+  async whisper(choice: WhisperChoice): Promise<Whisper> {
+    const key = JSON.stringify(choice);
+    if (this.current?.key === key) return this.current.whisper;
+    await this.current?.whisper.release();
+    this.current = undefined;
+    const { folder, precision, beams } = choice;
+    const checkpoint = openCheckpoint(folder);
+    const build = (target: string): void => {
+      buildGraphs(checkpoint, precision, target);
+    };
+    const graphs = cachedGraphs(
+      { checkpoint: folder, precision, version: graphsVersion(checkpoint), build },
+      this.settings.scratch,
+    );
+    const batchBytes = Math.min(freemem() / 4, MOST_BATCH_BYTES);
+    const whisper = await Whisper.load(checkpoint, {
+      graphs,
+      precision,
+      beams,
+      batchBytes,
+      compute: this.settings,
+    }).catch((error: unknown) => {
+      removeGraphs(folder);
+      throw new UserError(
+        `Cannot load the graphs of ${folder} (${reasonOf(error)}). The next run builds them anew.`,
+      );
+    });
+    this.current = { key, whisper };
+    return whisper;
+  }
+
+  private async session(path: string, compute: Compute): Promise<Session> {
+    try {
+      const session = this.sessions.get(path) ?? (await openSession(path, compute));
+      this.sessions.set(path, session);
+      return session;
+    } catch (error) {
+      throw new UserError(`Cannot load ${path} on ${compute.device}: ${reasonOf(error)}.`);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+import type { OnProgress } from '../../core/progress.ts';
+import type { Recognised } from '../../core/recognition/recover.ts';
+import { findSpeech, type Speech } from '../../core/recognition/speech.ts';
+import type { Diarization, SpeakerCount } from '../../core/turns.ts';
+import { diarize } from '../../native-models/diarization/diarize.ts';
+import { splicedPrinter } from '../../native-models/diarization/spliced-prints.ts';
+import { frameStartMs, segment, type LocalWindow } from '../../native-models/speech/segmentation.ts';
+import { SILERO_FRAME_MS, sileroProbabilities } from '../../native-models/speech/silero.ts';
+import { Recogniser, type RecognitionOptions } from '../../native-models/whisper/recogniser.ts';
+import { withAudioFile } from '../media/audio-file.ts';
+import { LoadedModels, type WhisperChoice } from './loaded-models.ts';
+import type { EngineSettings } from './messages.ts';
+
+interface ModelRequest {
+  readonly audioPath: string;
+  readonly model: string;
+}
+
+interface SpeechRequest {
+  readonly audioPath: string;
+  readonly whisper: WhisperChoice;
+  readonly speech: Speech;
+}
+
+interface DiarizeRequest {
+  readonly audioPath: string;
+  readonly windows: readonly LocalWindow[];
+  readonly segmentation: string;
+  /** Without one, the segmentation model tells the voices apart. */
+  readonly speakerModel: string | undefined;
+  readonly count: SpeakerCount;
+}
+
+/** What the engine can be asked to do: each public method is one stage of a job. */
+export class Operations {
+  readonly #models: LoadedModels;
+  /** Left by language detection, with the windows that it has already encoded. */
+  #detected: { key: string; recogniser: Recogniser } | undefined;
+
+  constructor(settings: EngineSettings) {
+    this.#models = new LoadedModels(settings);
+  }
+
+  /** Loads models ahead of their stages, so that a bad one is named before the long work begins. */
+  async load(request: {
+    whisper: WhisperChoice | undefined;
+    speakerModel: string | undefined;
+  }): Promise<void> {
+    if (request.speakerModel) await this.#models.printer(request.speakerModel);
+    if (request.whisper) await this.#models.whisper(request.whisper);
+  }
+
+  segment(
+    { audioPath, model }: ModelRequest,
+    onProgress: OnProgress,
+  ): Promise<{ windows: readonly LocalWindow[]; speech: Speech }> {
+    return withAudioFile(audioPath, async (audio) => {
+      const { windows, speech } = await segment(await this.#models.segmentation(model), audio, onProgress);
+      return { windows, speech: findSpeech(audio, speech, frameStartMs) };
+    });
+  }
+
+  detectWithSilero({ audioPath, model }: ModelRequest, onProgress: OnProgress): Promise<Speech> {
+    return withAudioFile(audioPath, async (audio) => {
+      const probabilities = await sileroProbabilities(await this.#models.silero(model), audio, onProgress);
+      return findSpeech(audio, probabilities, (frame) => frame * SILERO_FRAME_MS);
+    });
+  }
+
+  detectLanguage({ audioPath, whisper, speech }: SpeechRequest, onProgress: OnProgress): Promise<string> {
+    return withAudioFile(audioPath, async (audio) => {
+      const recogniser = new Recogniser(await this.#models.whisper(whisper), speech, audio.durationMs);
+      this.#detected = { key: JSON.stringify([audioPath, whisper]), recogniser };
+      return recogniser.detectLanguage(audio, onProgress);
+    });
+  }
+
+  recognise(
+    { audioPath, whisper, speech, ...options }: SpeechRequest & RecognitionOptions,
+    onProgress: OnProgress,
+  ): Promise<Recognised> {
+    const begun =
+      this.#detected?.key === JSON.stringify([audioPath, whisper]) ? this.#detected.recogniser : undefined;
+    this.#detected = undefined;
+    return withAudioFile(audioPath, async (audio) => {
+      const recogniser =
+        begun ?? new Recogniser(await this.#models.whisper(whisper), speech, audio.durationMs);
+      return recogniser.recognise(audio, options, onProgress);
+    });
+  }
+
+  diarize(
+    { audioPath, windows, segmentation, speakerModel, count }: DiarizeRequest,
+    onProgress: OnProgress,
+  ): Promise<Diarization> {
+    return withAudioFile(audioPath, async (audio) => {
+      const printer = speakerModel
+        ? await this.#models.printer(speakerModel)
+        : splicedPrinter(await this.#models.segmentation(segmentation));
+      return diarize(audio, windows, { printer, count }, onProgress);
+    });
+  }
+}

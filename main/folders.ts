@@ -1,0 +1,42 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+const system = envPaths('tapescript', { suffix: '' });
+
+function folderIn(kind: 'data' | 'cache', name: string): string {
+  const home = process.env.TAPESCRIPT_HOME;
+  return resolve(home === undefined || home === '' ? system[kind] : home, name);
+}
+
+export const modelsFolder = (): string => folderIn('data', 'models');
+export const graphsFolder = (): string => folderIn('cache', 'graphs');
+
+export function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/**
+ * A folder that only this user can read, and that goes when this process does. It is not in the system's
+ * temporary folder, which may be held in memory. What a killed process left behind is removed first.
+ */
+export function makeScratchFolder(): string {
+  const parent = folderIn('cache', 'scratch');
+  mkdirSync(parent, { recursive: true });
+  for (const name of readdirSync(parent)) {
+    if (!isRunning(Number.parseInt(name))) removeFolder(join(parent, name));
+  }
+  const folder = mkdtempSync(join(parent, `${process.pid}-`));
+  process.once('exit', () => {
+    removeFolder(folder);
+  });
+  return folder;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}

@@ -1,0 +1,105 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { UserError } from '../../core/errors.ts';
+import type { Reporter } from '../../core/progress.ts';
+import {
+  CAMPPLUS,
+  defaultRecognisers,
+  SEGMENTATION,
+  SILERO,
+  sourceOf,
+  type ModelSource,
+} from '../models/catalogue.ts';
+import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
+import type { JobSettings } from './settings.ts';
+
+/** Finds the models that a job's settings call for. It uses the network only for one that the job cannot do without. */
+export class JobModels {
+  private hasDownloaded = false;
+  private readonly told = new Set<string>();
+
+  constructor(
+    private readonly settings: JobSettings,
+    private readonly reporter: Reporter,
+  ) {}
+
+  segmentation(): Promise<string> {
+    return this.require(SEGMENTATION);
+  }
+
+  /** Undefined when the segmentation model detects the speech. */
+  async silero(): Promise<string | undefined> {
+    const { vad } = this.settings;
+    if (vad === 'segmentation') return undefined;
+    return vad === 'silero' ? this.require(SILERO) : this.named(vad, 'onnx');
+  }
+
+  async recogniser(language: string | undefined): Promise<string> {
+    const { recognition, device, threads, offline } = this.settings;
+    if (recognition?.model !== undefined) return this.named(recognition.model, 'whisper');
+    const { adequate, lastResort } = defaultRecognisers({
+      language,
+      translate: recognition?.translate ?? false,
+      device,
+      threads,
+    });
+    const [best] = adequate;
+    const standIn = lastResort.find(isInstalled);
+    let chosen = adequate.find(isInstalled);
+    if (!chosen && lastResort.length === 0) return this.require(best);
+    if (!chosen && !offline && !(standIn && wasUnavailable(best)) && (await this.tryFor(best))) chosen = best;
+    chosen ??= standIn ?? (offline ? best : lastResort[0]);
+    const path = await this.require(chosen);
+    if (chosen !== best) this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
+    return path;
+  }
+
+  /** Ask for this last: the default is fetched only along with other models, on a first run. */
+  async speakerModel(): Promise<string | undefined> {
+    const { speakers } = this.settings;
+    if (speakers?.model !== undefined)
+      return speakers.model === 'none' ? undefined : this.named(speakers.model, 'onnx');
+    if (this.hasDownloaded && !wasUnavailable(CAMPPLUS)) await this.tryFor(CAMPPLUS);
+    if (!speakers || speakers.count.most === 1) return undefined;
+    if (isInstalled(CAMPPLUS)) return pathOf(CAMPPLUS);
+    this.suggest(CAMPPLUS, 'No speaker model is installed. CAM++ would tell voices apart better and faster');
+    return undefined;
+  }
+
+  private async named(name: string, kind: ModelSource['kind']): Promise<string> {
+    const local = statSync(name, { throwIfNoEntry: false });
+    const place = kind === 'whisper' ? 'folder' : 'file';
+    if (local?.isDirectory() === (kind === 'whisper')) return resolve(name);
+    const source = local ? undefined : sourceOf(name, kind);
+    if (source?.kind === kind) return this.require(source);
+    const wanted = kind === 'whisper' ? 'a Whisper model, such as openai/whisper-small' : 'an ONNX model';
+    throw new UserError(`${name} is neither a ${place} nor the Hugging Face id of ${wanted}.`);
+  }
+
+  private async require(source: ModelSource): Promise<string> {
+    if (isInstalled(source)) return pathOf(source);
+    if (this.settings.offline) {
+      throw new UserError(
+        `${source.id} is not installed, and --offline forbids its download. Run: tapescript models pull ${source.id}`,
+      );
+    }
+    await install(source, this.reporter);
+    this.hasDownloaded = true;
+    return pathOf(source);
+  }
+
+  private async tryFor(source: ModelSource): Promise<boolean> {
+    try {
+      await this.require(source);
+      return true;
+    } catch (error) {
+      if (error instanceof UserError) return false;
+      throw error;
+    }
+  }
+
+  private suggest({ id }: ModelSource, line: string): void {
+    if (!this.told.has(id)) this.reporter.notice(`${line}; add it with: tapescript models pull ${id}`);
+    this.told.add(id);
+  }
+}

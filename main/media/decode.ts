@@ -1,0 +1,96 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { accessSync, constants, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { SAMPLE_RATE } from '../../core/audio.ts';
+import { UserError } from '../../core/errors.ts';
+import { clockTime } from '../../core/formats/clock.ts';
+import type { OnProgress } from '../../core/progress.ts';
+import { endWithParent } from '../children.ts';
+import { missingProgram } from '../setup/system-programs.ts';
+import { BYTES_PER_MS } from './audio-file.ts';
+import { findFfmpeg } from './ffmpeg.ts';
+
+/** A fault of one recording, which need not stop the others. */
+export class MediaError extends UserError {}
+
+export interface Decoded {
+  readonly durationMs: number;
+  /** One line, if the file could be read only in part. */
+  readonly damage?: string;
+}
+
+/** What ffmpeg's log says of the source. */
+interface Findings {
+  statedMs?: number;
+  lacksAudio?: boolean;
+  firstError?: string;
+  isDiskFull?: boolean;
+}
+
+/** The faults that show without decoding, so that they are named before any model is fetched. */
+export function checkReadable(path: string): void {
+  let stats;
+  try {
+    stats = statSync(path);
+    accessSync(path, constants.R_OK);
+  } catch (error) {
+    const isDenied = (error as NodeJS.ErrnoException).code === 'EACCES';
+    throw new MediaError(`${path}: ${isDenied ? 'no permission to read this file' : 'no such file'}.`);
+  }
+  if (stats.isDirectory()) throw new MediaError(`${path}: this is a folder; name the recordings in it.`);
+  if (stats.isFile() && stats.size === 0) throw new MediaError(`${path}: the file is empty.`);
+}
+
+/** Streams the first audio track of `path` into `target` as 16 kHz mono floats. */
+export async function decodeMedia(path: string, target: string, onProgress: OnProgress): Promise<Decoded> {
+  checkReadable(path);
+  const ffmpeg = findFfmpeg();
+  if (!ffmpeg) throw missingProgram('ffmpeg');
+  const parameters = [
+    ...['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'level+info', '-progress', 'pipe:1'],
+    // A name is never a URL, and a playlist cannot lead to one.
+    ...['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`, '-map', '0:a:0'],
+    // Silence fills a late start and lost packets, so that times stay on the source's clock.
+    ...['-af', 'aresample=async=1:first_pts=0', '-ac', '1', '-ar', String(SAMPLE_RATE)],
+    ...['-f', 'f32le', '-y', `file:${target}`],
+  ];
+  const child = endWithParent(spawn(ffmpeg, parameters, { stdio: ['ignore', 'pipe', 'pipe'] }));
+  const findings: Findings = {};
+  createInterface(child.stderr).on('line', (line) => {
+    noteLogLine(line, findings);
+  });
+  createInterface(child.stdout).on('line', (line) => {
+    const written = /^total_size=(\d+)/.exec(line);
+    if (written && findings.statedMs) onProgress(Number(written[1]) / BYTES_PER_MS / findings.statedMs);
+  });
+  const [exitCode] = (await once(child, 'close')) as [number | null];
+
+  const durationMs = Math.floor((statSync(target, { throwIfNoEntry: false })?.size ?? 0) / BYTES_PER_MS);
+  const { lacksAudio, firstError, isDiskFull } = findings;
+  if (isDiskFull) throw new MediaError(`${path}: the disk is full; decoding needs 230 MB for each hour.`);
+  if (lacksAudio) throw new MediaError(`${path}: the file has no audio stream.`);
+  if (exitCode === null) throw new MediaError(`${path}: ffmpeg was stopped while it read the file.`);
+  if (durationMs === 0) {
+    throw new MediaError(
+      firstError
+        ? `${path}: the file is damaged, or is not audio or video (${firstError}).`
+        : `${path}: the audio is empty.`,
+    );
+  }
+  if (firstError === undefined && exitCode === 0) return { durationMs };
+  const damage = `${path}: the file is damaged (${firstError ?? 'ffmpeg gave up'}), so speech may be missing from the ${clockTime(durationMs)} that could be read.`;
+  return { durationMs, damage };
+}
+
+function noteLogLine(line: string, findings: Findings): void {
+  const stated = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line);
+  if (stated)
+    findings.statedMs = 1000 * stated.slice(1).reduce((total, part) => 60 * total + Number(part), 0);
+  const error = /^(?:\[[^\]]* @ [^\]]*\] )*\[(?:error|fatal)\] (.*)/.exec(line)?.[1];
+  if (error === undefined) return;
+  findings.lacksAudio ||= error.includes('matches no streams');
+  findings.isDiskFull ||= error.includes('No space left on device');
+  findings.firstError ??= error.replace(/^file:.*: /, '').replace(/[.!\s]+$/, '');
+}

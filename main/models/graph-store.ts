@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { graphsFolder, removeFolder } from '../folders.ts';
+
+const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+
+const homeOf = (checkpoint: string): string =>
+  join(graphsFolder(), `${basename(checkpoint).slice(0, 60)}-${digest(resolve(checkpoint))}`);
+
+export interface GraphRecipe {
+  readonly checkpoint: string;
+  readonly precision: string;
+  /** Anything that changes when the graphs would. */
+  readonly version: string;
+  readonly build: (folder: string) => void;
+}
+
+/** The folder that holds a checkpoint's graphs. They are built in `scratch` if need be, and replace older ones. */
+export function cachedGraphs(
+  { checkpoint, precision, version, build }: GraphRecipe,
+  scratch: string,
+): string {
+  const home = homeOf(checkpoint);
+  const name = `${precision}-${digest(version)}`;
+  const target = join(home, name);
+  if (existsSync(target)) return target;
+  const staging = mkdtempSync(join(scratch, 'graphs-'));
+  build(staging);
+  mkdirSync(home, { recursive: true });
+  for (const other of readdirSync(home)) {
+    if (other.startsWith(precision) && other !== name) removeFolder(join(home, other));
+  }
+  try {
+    renameSync(staging, target);
+  } catch (error) {
+    // Another process may have built the same graphs meanwhile.
+    if (!existsSync(target)) throw error;
+  }
+  return target;
+}
+
+export function removeGraphs(checkpoint: string): void {
+  removeFolder(homeOf(checkpoint));
+}

@@ -1,0 +1,80 @@
+// Plain JavaScript, as this runs before there is anything to compile TypeScript with.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+
+/**
+ * Does `work` unless the stamp shows that it was done for this `state`.
+ * @param {string} stampPath
+ * @param {string} state
+ * @param {() => unknown} work
+ */
+async function unlessDone(stampPath, state, work) {
+  const stamp = createHash('sha256').update(state).digest('hex');
+  if (existsSync(stampPath) && readFileSync(stampPath, 'utf8') === stamp) return;
+  await work();
+  writeFileSync(stampPath, stamp);
+}
+
+function installPackages() {
+  console.error('Installing packages…');
+  const { status } = spawnSync('npm ci --include=dev --loglevel=error', {
+    cwd: root,
+    shell: true,
+    // Standard output is kept for results.
+    stdio: ['ignore', 2, 2],
+    // Its install script would download the CUDA provider, which nobody has asked for.
+    env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' },
+  });
+  if (status !== 0) {
+    console.error('error: The packages could not be installed. The first run needs the npm registry.');
+    process.exit(1);
+  }
+}
+
+async function build() {
+  const esbuild = await import('esbuild');
+  await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: {
+      cli: 'main/cli/main.ts',
+      engine: 'main/engine/process.ts',
+      programs: 'main/setup/programs.ts',
+    },
+    outdir: 'dist',
+    platform: 'node',
+    format: 'esm',
+    // Bundled packages load several times faster than their thousand files.
+    bundle: true,
+    banner: {
+      js: "#!/usr/bin/env node\nconst require = (await import('node:module')).createRequire(import.meta.url);",
+    },
+    logLevel: 'error',
+  });
+  await esbuild.stop();
+}
+
+/** Sizes and times, which take a few milliseconds to check. */
+function sourceState() {
+  const files = ['core', 'native-models', 'main'].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+  );
+  return [...files, 'package.json', 'package-lock.json']
+    .map((file) => {
+      const { size, mtimeMs } = statSync(join(root, file));
+      return `${file} ${size} ${mtimeMs}`;
+    })
+    .join('\n');
+}
+
+await unlessDone(
+  join(root, 'node_modules/.installed'),
+  readFileSync(join(root, 'package-lock.json'), 'utf8'),
+  installPackages,
+);
+await unlessDone(join(root, 'dist/.built'), sourceState(), build);
+await import(new URL('../../dist/programs.js', import.meta.url).href);

@@ -1,0 +1,55 @@
+import type { Audio } from '../../core/audio.ts';
+import type { OnProgress } from '../../core/progress.ts';
+import { intersect } from '../../core/spans.ts';
+import type { Turn } from '../../core/transcript.ts';
+import { joinTurns, type Diarization, type SpeakerCount } from '../../core/turns.ts';
+import { frameStartMs, frameWeight, type LocalWindow } from '../speech/segmentation.ts';
+import { clusterVoices } from './clustering.ts';
+import { countSpeakers, reconstruct } from './reconstruction.ts';
+import { findVoices, relate, runsByWindow, type Voice } from './voices.ts';
+
+/** Describes each voice by a vector, such that one person's vectors point the same way. */
+export type Printer = (
+  audio: Audio,
+  voices: readonly Voice[],
+  onProgress: OnProgress,
+) => Promise<Float32Array[]>;
+
+/** A shorter gap in one person's speech is a flicker between frames, not a pause. */
+const SHORTEST_GAP_MS = 100;
+
+export async function diarize(
+  audio: Audio,
+  windows: readonly LocalWindow[],
+  options: { printer: Printer; count: SpeakerCount },
+  onProgress: OnProgress,
+): Promise<Diarization> {
+  const voices = findVoices(windows, audio.durationMs);
+  const speakers =
+    options.count.most === 1
+      ? voices.map(() => 0)
+      : clusterVoices(
+          voices,
+          await options.printer(audio, voices, onProgress),
+          relate(voices),
+          options.count,
+        );
+  const runs = runsByWindow(voices);
+  const labelOf = (window: number, local: number, frame: number): number => {
+    const run = runs.get(window)?.find((run) => run.local === local && run.from <= frame && frame < run.to);
+    return run ? speakers[run.voice] : -1;
+  };
+
+  const counts = countSpeakers(windows, frameWeight);
+  const turnsOf = (talkers: Uint8Array): Turn[] =>
+    intersect(reconstruct(windows, labelOf, talkers, { weightOf: frameWeight, edgeMs: frameStartMs }), [
+      { startMs: 0, endMs: audio.durationMs },
+    ]);
+  const overlapping = joinTurns(turnsOf(counts), SHORTEST_GAP_MS);
+  const order = [...new Set(overlapping.map((turn) => turn.speakerId))];
+  const renumber = (turn: Turn): Turn => ({ ...turn, speakerId: order.indexOf(turn.speakerId) + 1 });
+  return {
+    overlapping: overlapping.map(renumber),
+    exclusive: turnsOf(counts.map((count) => Math.min(count, 1))).map(renumber),
+  };
+}

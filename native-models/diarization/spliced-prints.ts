@@ -1,0 +1,79 @@
+import { SAMPLES_PER_MS, setLevel, splice, type Audio } from '../../core/audio.ts';
+import { splitRuns } from '../../core/lists.ts';
+import { argmax, dot, range, sum } from '../../core/numbers.ts';
+import type { Session } from '../onnx/runtime.ts';
+import { classify, LOCAL_SPEAKERS, POWERSET } from '../speech/segmentation.ts';
+import type { Printer } from './diarize.ts';
+import { fitLength, type Voice } from './voices.ts';
+
+const CLIP_MS = 2500;
+const CLIP_SAMPLES = CLIP_MS * SAMPLES_PER_MS;
+const GAP_SAMPLES = 200 * SAMPLES_PER_MS;
+const LEVEL = 0.05;
+const LANDMARKS = 12;
+const BATCH = 16;
+
+/**
+ * Voice prints without a speaker network. Two clips are spliced into one window, and the segmentation model
+ * says whether it hears one person or two. One such answer is noisy, so a print is a dozen of them, against
+ * landmark clips. Each landmark is the clip that those before it explain least.
+ */
+export function splicedPrinter(segmentation: Session): Printer {
+  return async (audio, voices, onProgress) => {
+    const count = Math.min(LANDMARKS, voices.length);
+    const prints = voices.map(() => new Float32Array(count));
+    const used = new Set<number>();
+    for (const round of range(count)) {
+      const landmark = argmax(
+        voices.map((voice, index) =>
+          used.has(index) ? -Infinity : 4 * Math.min(voice.aloneMs / CLIP_MS, 1) - sum(prints[index]),
+        ),
+      );
+      used.add(landmark);
+      const reference = clipOf(audio, voices[landmark]);
+      for (const batch of splitRuns(range(voices.length), (_, run) => run.length === BATCH)) {
+        const answers = await compare(
+          segmentation,
+          reference,
+          batch.map((index) => clipOf(audio, voices[index])),
+        );
+        batch.forEach((index, row) => (prints[index][round] = answers[row]));
+        onProgress((round + batch[0] / voices.length) / count);
+      }
+    }
+    return prints;
+  };
+}
+
+const clipOf = (audio: Audio, voice: Voice): Float32Array =>
+  setLevel(fitLength(splice(audio, voice.clip), CLIP_SAMPLES), LEVEL);
+
+/** For each clip, the probability that it has the same speaker as `reference`. */
+async function compare(
+  segmentation: Session,
+  reference: Float32Array,
+  clips: readonly Float32Array[],
+): Promise<number[]> {
+  const size = 2 * CLIP_SAMPLES + GAP_SAMPLES;
+  const samples = new Float32Array(clips.length * size);
+  clips.forEach((clip, row) => {
+    samples.set(reference, row * size);
+    samples.set(clip, (row + 1) * size - CLIP_SAMPLES);
+  });
+  return (await classify(segmentation, samples, clips.length)).map((scores) => {
+    const half = Math.floor(scores.length / POWERSET.length / 2) * POWERSET.length;
+    return dot(shares(scores.subarray(0, half)), shares(scores.subarray(-half)));
+  });
+}
+
+/** Each local speaker's share of the frames in which one person talks. */
+function shares(scores: Float32Array): number[] {
+  const totals = range(LOCAL_SPEAKERS).map((local) =>
+    sum(
+      range(scores.length / POWERSET.length).map((frame) =>
+        Math.exp(scores[frame * POWERSET.length + POWERSET.indexOf(1 << local)]),
+      ),
+    ),
+  );
+  return totals.map((total) => total / (sum(totals) + Number.EPSILON));
+}

@@ -1,0 +1,47 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Tensors, weightFiles } from '../checkpoint/safetensors.ts';
+import { writeGraph } from '../onnx/graph-file.ts';
+import { readConfig, type WhisperConfig } from './config.ts';
+import { defineAudioCache, defineDecoder } from './decoder-graph.ts';
+import { defineEncoder } from './encoder-graph.ts';
+import { Layers, type Precision } from './layers.ts';
+import { Vocabulary } from './vocabulary.ts';
+
+/** Raise this with any change to what the graphs hold, so that cached ones are built anew. */
+const GRAPH_VERSION = 1;
+
+export interface Checkpoint {
+  readonly folder: string;
+  readonly config: WhisperConfig;
+  readonly vocabulary: Vocabulary;
+}
+
+export function openCheckpoint(folder: string): Checkpoint {
+  return { folder, config: readConfig(folder), vocabulary: new Vocabulary(folder) };
+}
+
+/** Changes when the checkpoint's files do. Sizes and times stand in for gigabytes of content. */
+export function graphsVersion({ folder, config }: Checkpoint): string {
+  const files = [
+    ...weightFiles(folder),
+    ...['tokenizer.json', 'vocab.json'].map((name) => join(folder, name)),
+  ];
+  const stamps = files.filter(existsSync).map((file) => [statSync(file).size, statSync(file).mtimeMs]);
+  return JSON.stringify([GRAPH_VERSION, config, stamps]);
+}
+
+export function buildGraphs(checkpoint: Checkpoint, precision: Precision, target: string): void {
+  const { folder, config, vocabulary } = checkpoint;
+  const tensors = new Tensors(folder);
+  const write = (name: string, define: (layers: Layers) => void): void => {
+    writeGraph(target, name, (graph) => {
+      define(new Layers(graph, tensors, config, precision));
+    });
+  };
+  write('encoder', defineEncoder);
+  write('audio-cache', defineAudioCache);
+  write('decoder', (layers) => {
+    defineDecoder(layers, vocabulary.suppressed(config.vocabularySize));
+  });
+}
