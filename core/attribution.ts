@@ -6,8 +6,8 @@ import { endsClause, endsSentence } from './text/words.ts';
 import type { HeardWord, Turn } from './transcript.ts';
 
 // Evidence and costs are both in milliseconds of speech. One word never outweighs a change in mid-sentence.
-const MOST_EVIDENCE = 400;
-const CHANGE_COST = { midSentence: 500, afterClause: 300, afterSentence: 40 };
+const MOST_EVIDENCE = 250;
+const CHANGE_COST = { midSentence: 290, afterClause: 180, afterSentence: 30 };
 /** After a pause this long, a change costs no more than after a sentence. */
 const FREE_PAUSE_MS = 700;
 

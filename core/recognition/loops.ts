@@ -31,7 +31,8 @@ const STUTTER = /(\P{N}{1,12}?)\1{9,}/u;
 /**
  * The repeats that cannot be trusted. A real repeat takes time of its own, and an invented one is squeezed in
  * beside it. Compression ratios, which Whisper goes by, cannot tell the two apart, and fail clean Bengali.
- * A cycle that ran until decoding was stopped is spread over whatever came next, so only its first turn counts.
+ * A cycle that ran until decoding was stopped is spread over whatever came next, so only its first turn counts,
+ * and not even that if there is nothing else.
  */
 export function loopedWords(words: readonly HeardWord[], wasStopped: boolean): Set<HeardWord> {
   const forms = words.map((word) => spokenForm(word.text));
@@ -47,7 +48,7 @@ export function loopedWords(words: readonly HeardWord[], wasStopped: boolean): S
         cycle.slice(turn * period, (turn + 1) * period),
       );
       const ranToTheStop = wasStopped && end >= words.length - 1;
-      looped.push(...(ranToTheStop ? words.slice(start + period) : squeezed(copies)));
+      looped.push(...(ranToTheStop ? words.slice(start > 0 ? start + period : 0) : squeezed(copies)));
       start = end - period;
       break;
     }

@@ -2,7 +2,7 @@ import { splitRuns } from '../../core/lists.ts';
 import { argmax, clamp, dot, quantile, range, sum } from '../../core/numbers.ts';
 import type { SpeakerCount } from '../../core/turns.ts';
 import { agglomerate, join, likeness, type Cluster } from './linkage.ts';
-import type { Relations, Voice } from './voices.ts';
+import { relate, type Relations, type Voice } from './voices.ts';
 
 /** What is assumed of a recording too short to show its own, and how many pairs that assumption is worth. */
 const USUAL_NOISE_MS = 1200;
@@ -25,9 +25,9 @@ const BLOCK = 400;
 export function clusterVoices(
   voices: readonly Voice[],
   prints: readonly Float32Array[],
-  relations: Relations,
-  count: SpeakerCount,
+  { count, proofMs }: { count: SpeakerCount; proofMs: number },
 ): number[] {
+  const relations = relate(voices);
   const units = prints.map(toUnit);
   const usable = (pairs: Relations['same']) =>
     pairs.filter(([a, b]) => voices[a].aloneMs > 0 && voices[b].aloneMs > 0);
@@ -58,7 +58,11 @@ export function clusterVoices(
     blocks.flatMap((block) => agglomerate(block, (1 + cut) / 2)),
     cut,
   );
-  const speakers = fitCount(withoutOutliers(found, cut, clean.length), count);
+  const distinct = withoutOutliers(found, cut, clean.length).filter(
+    (cluster, rank) =>
+      rank === 0 || 1000 * cluster.weight >= proofMs || isHeardBesideAnother(cluster, relations),
+  );
+  const speakers = fitCount(distinct, count);
   return assign(singles, speakers, relations);
 }
 
@@ -98,6 +102,10 @@ function withoutOutliers(clusters: readonly Cluster[], cut: number, voiceCount: 
     if (kept.every((other) => likeness(cluster, other) < cut - margin)) kept.push(cluster);
   }
   return kept;
+}
+
+function isHeardBesideAnother({ members }: Cluster, { different }: Relations): boolean {
+  return different.some(([a, b]) => members.includes(a) !== members.includes(b));
 }
 
 /** What is lost by treating two clusters as one person. */

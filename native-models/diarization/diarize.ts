@@ -6,14 +6,14 @@ import { joinTurns, type Diarization, type SpeakerCount } from '../../core/turns
 import { frameStartMs, frameWeight, type LocalWindow } from '../speech/segmentation.ts';
 import { clusterVoices } from './clustering.ts';
 import { countSpeakers, reconstruct } from './reconstruction.ts';
-import { findVoices, relate, runsByWindow, type Voice } from './voices.ts';
+import { findVoices, runsByWindow, type Voice } from './voices.ts';
 
 /** Describes each voice by a vector, such that one person's vectors point the same way. */
-export type Printer = (
-  audio: Audio,
-  voices: readonly Voice[],
-  onProgress: OnProgress,
-) => Promise<Float32Array[]>;
+export interface Printer {
+  readonly print: (audio: Audio, voices: readonly Voice[], onProgress: OnProgress) => Promise<Float32Array[]>;
+  /** How much speech it takes for these prints alone to prove a further speaker. */
+  readonly proofMs: number;
+}
 
 /** A shorter gap in one person's speech is a flicker between frames, not a pause. */
 const SHORTEST_GAP_MS = 100;
@@ -25,15 +25,14 @@ export async function diarize(
   onProgress: OnProgress,
 ): Promise<Diarization> {
   const voices = findVoices(windows, audio.durationMs);
+  const { printer, count } = options;
   const speakers =
-    options.count.most === 1
+    count.most === 1
       ? voices.map(() => 0)
-      : clusterVoices(
-          voices,
-          await options.printer(audio, voices, onProgress),
-          relate(voices),
-          options.count,
-        );
+      : clusterVoices(voices, await printer.print(audio, voices, onProgress), {
+          count,
+          proofMs: printer.proofMs,
+        });
   const runs = runsByWindow(voices);
   const labelOf = (window: number, local: number, frame: number): number => {
     const run = runs.get(window)?.find((run) => run.local === local && run.from <= frame && frame < run.to);

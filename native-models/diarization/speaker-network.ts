@@ -72,7 +72,7 @@ export async function networkPrinter(network: Session, compute: Compute): Promis
     filterBankGraph(isWeSpeaker ? DIALECTS.weSpeaker : DIALECTS.threeDSpeaker),
     compute,
   );
-  return async (audio, voices, onProgress) => {
+  const print: Printer['print'] = async (audio, voices, onProgress) => {
     const prints: Float32Array[] = [];
     for (const voice of voices) {
       const clip = splice(audio, voice.clip);
@@ -83,4 +83,5 @@ export async function networkPrinter(network: Session, compute: Compute): Promis
     }
     return prints;
   };
+  return { print, proofMs: 0 };
 }

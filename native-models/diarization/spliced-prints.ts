@@ -10,26 +10,32 @@ const CLIP_MS = 2500;
 const CLIP_SAMPLES = CLIP_MS * SAMPLES_PER_MS;
 const GAP_SAMPLES = 200 * SAMPLES_PER_MS;
 const LEVEL = 0.05;
-const LANDMARKS = 12;
+/** Landmarks are added until nearly every voice has matched a few. Two people need few, and a panel many. */
+const FEWEST_LANDMARKS = 8;
+const MOST_LANDMARKS = 32;
+const WANTED_MATCHES = 2;
+const UNMET_SHARE = 0.05;
+/** A clip with a cough in it can match no other, and is no new speaker for that. */
+const PROOF_MS = 15_000;
 const BATCH = 16;
 
 /**
  * Voice prints without a speaker network. Two clips are spliced into one window, and the segmentation model
- * says whether it hears one person or two. One such answer is noisy, so a print is a dozen of them, against
+ * says whether it hears one person or two. One such answer is noisy, so a print is a row of them, against
  * landmark clips. Each landmark is the clip that those before it explain least.
  */
 export function splicedPrinter(segmentation: Session): Printer {
-  return async (audio, voices, onProgress) => {
-    const count = Math.min(LANDMARKS, voices.length);
-    const prints = voices.map(() => new Float32Array(count));
-    const used = new Set<number>();
-    for (const round of range(count)) {
-      const landmark = argmax(
-        voices.map((voice, index) =>
-          used.has(index) ? -Infinity : 4 * Math.min(voice.aloneMs / CLIP_MS, 1) - sum(prints[index]),
-        ),
-      );
-      used.add(landmark);
+  const print: Printer['print'] = async (audio, voices, onProgress) => {
+    const prints = voices.map((): number[] => []);
+    const worth = voices.map((voice) => Math.min(voice.aloneMs / CLIP_MS, 1));
+    const unused = new Set(range(voices.length));
+    let done = 0;
+    for (let round = 0; round < MOST_LANDMARKS && unused.size > 0; round++) {
+      const needs = prints.map((answers, index) => worth[index] * Math.max(0, WANTED_MATCHES - sum(answers)));
+      const unmet = sum(needs) / (WANTED_MATCHES * sum(worth));
+      if (round >= FEWEST_LANDMARKS && unmet < UNMET_SHARE) break;
+      const landmark = argmax(needs.map((need, index) => (unused.has(index) ? need + worth[index] : -1)));
+      unused.delete(landmark);
       const reference = clipOf(audio, voices[landmark]);
       for (const batch of splitRuns(range(voices.length), (_, run) => run.length === BATCH)) {
         const answers = await compare(
@@ -37,12 +43,14 @@ export function splicedPrinter(segmentation: Session): Printer {
           reference,
           batch.map((index) => clipOf(audio, voices[index])),
         );
-        batch.forEach((index, row) => (prints[index][round] = answers[row]));
-        onProgress((round + batch[0] / voices.length) / count);
+        batch.forEach((index, row) => prints[index].push(answers[row]));
+        done += batch.length;
+        onProgress(done / (voices.length * Math.max(FEWEST_LANDMARKS, round + 2)));
       }
     }
-    return prints;
+    return prints.map((answers) => Float32Array.from(answers));
   };
+  return { print, proofMs: PROOF_MS };
 }
 
 const clipOf = (audio: Audio, voice: Voice): Float32Array =>

@@ -4,19 +4,27 @@ import { AUDIO_POSITIONS, type WhisperConfig } from './config.ts';
 import type { Precision } from './layers.ts';
 import { TextCache } from './text-cache.ts';
 
+export interface FedToken {
+  readonly token: number;
+  /** The cache indices of the tokens that come before this one in its own sequence. */
+  readonly context: readonly number[];
+  /** Added to the log probability of each token that might follow, to give its merit. */
+  readonly penalties?: Float32Array;
+}
+
 /** Tokens for one window to take in. They are cached side by side, from `cacheIndex` on. */
 export interface Feed {
   readonly cacheIndex: number;
-  /** `context` holds the cache indices of the tokens that come before this one in its own sequence. */
-  readonly tokens: readonly { readonly token: number; readonly context: readonly number[] }[];
+  readonly tokens: readonly FedToken[];
   /** A prompt is run on its own, and is answered with logits too. */
   readonly isPrompt?: boolean;
 }
 
 /** What the decoder expects after one token. */
 export interface Prediction {
-  /** The likeliest next tokens, best first. */
+  /** The next tokens of most merit, best first: one more than there are beams. */
   readonly choices: readonly number[];
+  readonly merits: Float32Array;
   readonly logProbabilities: Float32Array;
   /** Where the alignment heads looked: [heads, 1500]. */
   readonly attention: Float32Array;
@@ -43,7 +51,6 @@ export interface BatchShape {
   readonly beams: number;
 }
 
-const SPARE_CHOICES = 14;
 const HIDDEN = -1e9;
 
 /**
@@ -55,6 +62,7 @@ export class DecoderBatch {
   private readonly text: TextCache;
   private readonly waiting: Task[] = [];
   private readonly rows: Row[] = [];
+  private penalties = new Float32Array();
   private running = false;
 
   constructor(
@@ -107,8 +115,16 @@ export class DecoderBatch {
     const feeds = all.slice(first, first + count);
     const tokens = feeds.flatMap((feed) => feed.tokens);
     const shape = [count, feeds[0].tokens.length];
-    const choiceCount = 2 * this.shape.beams + SPARE_CHOICES;
-    const wanted = ['new_cache', 'attention', 'choices', 'log_probabilities'];
+    const choiceCount = this.shape.beams + 1;
+    const { vocabularySize } = this.config;
+    if (this.penalties.length < tokens.length * vocabularySize)
+      this.penalties = new Float32Array(tokens.length * vocabularySize);
+    tokens.forEach(({ penalties }, index) => {
+      const row = this.penalties.subarray(index * vocabularySize, (index + 1) * vocabularySize);
+      if (penalties) row.set(penalties);
+      else row.fill(0);
+    });
+    const wanted = ['new_cache', 'attention', 'choices', 'merits', 'log_probabilities'];
     const outputs = await this.sessions.decoder.run(
       {
         tokens: intTensor(
@@ -120,6 +136,10 @@ export class DecoderBatch {
           shape,
         ),
         mask: tensorOf(maskOf(feeds, this.text.length), [count, 1, shape[1], this.text.length + shape[1]]),
+        penalties: tensorOf(this.penalties.subarray(0, tokens.length * vocabularySize), [
+          tokens.length,
+          vocabularySize,
+        ]),
         choice_count: intTensor([choiceCount], [1]),
         ...this.audio.tensors(first, count),
         ...this.text.tensors(first, count),
@@ -138,6 +158,7 @@ export class DecoderBatch {
         this.text.write(first + offset, feed.cacheIndex + place, part('new_cache', index));
         return {
           choices: choices.slice(index * choiceCount, (index + 1) * choiceCount),
+          merits: part('merits', index),
           logProbabilities: part('log_probabilities', index),
           attention: part('attention', index).slice(),
           logits: feed.isPrompt ? part('logits', index) : undefined,

@@ -25,7 +25,8 @@ export function defineAudioCache(layers: Layers): void {
  * tokens each of those may see, so one graph serves a prompt, a greedy step and all beams of a search.
  *
  * Outputs, by window and token: `new_cache`, the keys and values to append; `attention`, of the alignment
- * heads; `logits`; and `choices`, the likeliest tokens outside `suppressed`, with their `log_probabilities`.
+ * heads; `logits`; and `choices`, the best tokens outside `suppressed`, with their `log_probabilities` and
+ * their `merits`, which are those plus the caller's `penalties`.
  */
 export function defineDecoder(layers: Layers, suppressed: readonly number[]): void {
   const { graph, config, tensors } = layers;
@@ -87,15 +88,17 @@ export function defineDecoder(layers: Layers, suppressed: readonly number[]): vo
   const final = layers.operand(layers.normalize('decoder.layer_norm', x));
   const outputLayer = tensors.has('proj_out.weight') ? 'proj_out' : 'decoder.embed_tokens';
   const logits = layers.multiply(outputLayer, final, vocabularySize);
-  const penalties = new Float32Array(vocabularySize);
-  for (const token of suppressed) penalties[token] = -1e9;
-  const allowed = graph.op('LogSoftmax', [graph.op('Add', [logits, graph.vector(penalties)])]);
+  const suppression = new Float32Array(vocabularySize);
+  for (const token of suppressed) suppression[token] = -1e9;
+  const allowed = graph.op('LogSoftmax', [graph.op('Add', [logits, graph.vector(suppression)])]);
   const choiceCount = graph.input('choice_count', [1], DataType.INT64);
-  const [logProbabilities, choices] = graph.opWithOutputs(2, 'TopK', [allowed, choiceCount]);
+  const penalised = graph.op('Add', [allowed, graph.input('penalties', ['rows', vocabularySize])]);
+  const [merits, choices] = graph.opWithOutputs(2, 'TopK', [penalised, choiceCount]);
 
   graph.output('new_cache', graph.op('Concat', newCache, { axis: 1 }));
   graph.output('attention', swapHeadsAndTokens(graph.op('Concat', alignment, { axis: 1 })));
   graph.output('logits', logits);
   graph.output('choices', choices, DataType.INT64);
-  graph.output('log_probabilities', logProbabilities);
+  graph.output('log_probabilities', graph.op('GatherElements', [allowed, choices], { axis: 1 }));
+  graph.output('merits', merits);
 }

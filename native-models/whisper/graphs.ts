@@ -9,7 +9,7 @@ import { Layers, type Precision } from './layers.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** Raise this with any change to what the graphs hold, so that cached ones are built anew. */
-const GRAPH_VERSION = 1;
+const GRAPH_VERSION = 2;
 
 export interface Checkpoint {
   readonly folder: string;

@@ -58,3 +58,7 @@ export function* guessLanguage({
 export function noSpeechProbability(logits: ArrayLike<number>, noSpeechToken: number | undefined): number {
   return noSpeechToken === undefined ? 0 : softmax(logits)[noSpeechToken];
 }
+
+export function likeliest(odds: ReadonlyMap<string, number>): string {
+  return [...odds].reduce((best, other) => (other[1] > best[1] ? other : best))[0];
+}

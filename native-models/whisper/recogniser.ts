@@ -1,21 +1,15 @@
 import { splice, type Audio } from '../../core/audio.ts';
 import { mapConcurrently } from '../../core/lists.ts';
-import { mean, spreadEvenly } from '../../core/numbers.ts';
+import { spreadEvenly } from '../../core/numbers.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import { planChunks, type Chunk } from '../../core/recognition/chunks.ts';
-import { endsInLoop } from '../../core/recognition/loops.ts';
-import type { Speech } from '../../core/recognition/speech.ts';
 import { recogniseChunk, type Hearing, type Recognised } from '../../core/recognition/recover.ts';
-import { spellWords } from '../../core/recognition/spelling.ts';
+import type { Speech } from '../../core/recognition/speech.ts';
 import { stitch } from '../../core/recognition/stitch.ts';
-import { placeWords, putInOrder } from '../../core/recognition/word-times.ts';
+import { putInOrder } from '../../core/recognition/word-times.ts';
 import { totalMs } from '../../core/spans.ts';
-import { separatorOf } from '../../core/text/words.ts';
-import type { Decoding } from './decoder-batch.ts';
-import { glossaryTokens, guessLanguage, noSpeechProbability, ownLanguage, taskTokens } from './prompt.ts';
-import { promptFeed, search } from './search.ts';
-import { timeTokens } from './token-times.ts';
-import { tokenRule } from './token-rule.ts';
+import { listen } from './listen.ts';
+import { glossaryTokens, guessLanguage, likeliest, ownLanguage } from './prompt.ts';
 import type { Whisper } from './whisper.ts';
 
 export interface RecognitionOptions {
@@ -67,7 +61,10 @@ export class Recogniser {
     const glossary = await glossaryTokens(whisper.checkpoint, options.glossary);
     const hear = async (chunk: Chunk): Promise<Hearing> => {
       const encoded = this.encoded.get(chunk) ?? (await whisper.encode(splice(audio, chunk)));
-      return whisper.batch.decode(encoded, this.listen(chunk, options, glossary));
+      return whisper.batch.decode(
+        encoded,
+        listen(whisper, chunk, { ...options, glossary, sounding: speech.sounding }),
+      );
     };
     let done = 0;
     const results = await mapConcurrently(chunks, whisper.batch.shape.windows, async (chunk) => {
@@ -80,36 +77,4 @@ export class Recogniser {
       doubts: results.flatMap((result) => result.doubts),
     };
   }
-
-  private *listen(chunk: Chunk, options: RecognitionOptions, glossary: readonly number[]): Decoding<Hearing> {
-    const { checkpoint, batch } = this.whisper;
-    const { config, vocabulary } = checkpoint;
-    const spoken =
-      options.language ?? (config.multilingual ? likeliest((yield* guessLanguage(checkpoint)).odds) : 'en');
-    const language = options.translate ? 'en' : spoken;
-    const prompted = yield promptFeed([...glossary, ...taskTokens(checkpoint, spoken, options.translate)]);
-    const noSpeech = noSpeechProbability(prompted[glossary.length].logits ?? [], vocabulary.noSpeech);
-    const { tokens, logProbabilities, attention } = yield* search(prompted, {
-      beams: batch.shape.beams,
-      endOfText: vocabulary.endOfText,
-      positions: config.textPositions,
-      allows: tokenRule(vocabulary, language),
-      abandons: endsInLoop,
-    });
-
-    const spelled = spellWords(tokens.map((token) => vocabulary.bytesOf(token)));
-    const times = timeTokens(attention, totalMs(chunk), config.headsAreGuessed);
-    const spans = placeWords(spelled, times, chunk, this.speech.sounding);
-    const words = spelled.map(({ text, fromToken, toToken }, index) => ({
-      ...spans[index],
-      text: index === 0 ? separatorOf(language) + text.trimStart() : text,
-      probability: mean(logProbabilities.slice(Math.floor(fromToken), Math.ceil(toToken)).map(Math.exp)),
-      language,
-    }));
-    return { words, isComplete: tokens.at(-1) === vocabulary.endOfText, noSpeechProbability: noSpeech };
-  }
-}
-
-function likeliest(odds: ReadonlyMap<string, number>): string {
-  return [...odds].reduce((best, other) => (other[1] > best[1] ? other : best))[0];
 }

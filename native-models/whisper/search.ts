@@ -6,7 +6,7 @@ export interface SearchRules {
   readonly endOfText: number;
   /** The decoder's positions, which the prompt and the text share. */
   readonly positions: number;
-  readonly allows: (tokens: readonly number[], next: number) => boolean;
+  readonly penaltiesAfter: (tokens: readonly number[]) => Float32Array | undefined;
   /** Whether to give up on a sequence before its end, as on one that has started to loop. */
   readonly abandons: (tokens: readonly number[]) => boolean;
 }
@@ -25,16 +25,13 @@ interface Beam extends Sequence {
   readonly context: readonly number[];
 }
 
-export function promptFeed(prompt: readonly number[]): Feed {
-  return {
-    cacheIndex: 0,
-    isPrompt: true,
-    tokens: prompt.map((token, index) => ({ token, context: range(index) })),
-  };
+export function promptFeed(prompt: readonly number[], penalties?: Float32Array): Feed {
+  const tokens = prompt.map((token, index) => ({ token, context: range(index), penalties }));
+  return { cacheIndex: 0, isPrompt: true, tokens };
 }
 
 /**
- * Beam search from the `predictions` of a prompt; with one beam it is greedy. All beams share one cache and
+ * Beam search from a prompt; with one beam it is greedy. All beams share one cache and
  * differ only in which entries they see, so nothing is copied when they branch.
  */
 export function* search(prompted: readonly Prediction[], rules: SearchRules): Decoding<Sequence> {
@@ -46,12 +43,14 @@ export function* search(prompted: readonly Prediction[], rules: SearchRules): De
   const finished: Sequence[] = [];
   for (;;) {
     const options = beams
-      .flatMap((beam, index) => optionsOf(beam, predictions[index], rules))
+      .flatMap((beam, index) =>
+        predictions[index].choices.map((_, rank) => extend(beam, predictions[index], rank)),
+      )
       .sort((a, b) => b.score - a.score);
     beams = [];
-    for (const option of options) {
+    for (const beam of options) {
       if (beams.length === rules.beams || finished.length === rules.beams) break;
-      const beam = option.take();
+
       const isOver =
         beam.tokens.at(-1) === rules.endOfText ||
         beam.context.length >= rules.positions ||
@@ -64,7 +63,11 @@ export function* search(prompted: readonly Prediction[], rules: SearchRules): De
     const fed = range(rules.beams).map((index) => beams[index % beams.length]);
     predictions = yield {
       cacheIndex,
-      tokens: fed.map(({ tokens, context }) => ({ token: tokens[tokens.length - 1], context })),
+      tokens: fed.map(({ tokens, context }) => ({
+        token: tokens[tokens.length - 1],
+        context,
+        penalties: rules.penaltiesAfter(tokens),
+      })),
     };
     beams = beams.map((beam, index) => ({ ...beam, context: [...beam.context, cacheIndex + index] }));
     cacheIndex += rules.beams;
@@ -76,21 +79,16 @@ export function* search(prompted: readonly Prediction[], rules: SearchRules): De
   );
 }
 
-function optionsOf(beam: Beam, prediction: Prediction, rules: SearchRules) {
-  const { choices, logProbabilities, attention } = prediction;
-  const ranks: number[] = [];
-  for (let rank = 0; rank < choices.length && ranks.length <= rules.beams; rank++) {
-    if (rules.allows(beam.tokens, choices[rank])) ranks.push(rank);
-  }
-  return (ranks.length > 0 ? ranks : [0]).map((rank) => {
-    const score = beam.score + logProbabilities[rank];
-    const take = (): Beam => ({
-      tokens: [...beam.tokens, choices[rank]],
-      logProbabilities: [...beam.logProbabilities, logProbabilities[rank]],
-      attention: [...beam.attention, attention],
-      context: beam.context,
-      score,
-    });
-    return { score, take };
-  });
+function extend(
+  beam: Beam,
+  { choices, merits, logProbabilities, attention }: Prediction,
+  rank: number,
+): Beam {
+  return {
+    tokens: [...beam.tokens, choices[rank]],
+    logProbabilities: [...beam.logProbabilities, logProbabilities[rank]],
+    attention: [...beam.attention, attention],
+    context: beam.context,
+    score: beam.score + merits[rank],
+  };
 }

@@ -7,6 +7,7 @@ import { DecoderBatch } from './decoder-batch.ts';
 import { WINDOW_SAMPLES } from './features.ts';
 import type { Checkpoint } from './graphs.ts';
 import type { Precision } from './layers.ts';
+import { TokenPenalties } from './token-penalties.ts';
 
 /** More windows than this share the weights' reading no better. */
 const MOST_WINDOWS = 8;
@@ -24,11 +25,15 @@ export interface WhisperSetup {
 
 /** A checkpoint's graphs, loaded. */
 export class Whisper {
+  readonly penalties: TokenPenalties;
+
   private constructor(
     readonly checkpoint: Checkpoint,
     readonly batch: DecoderBatch,
     private readonly sessions: { encoder: Session; audioCache: Session; decoder: Session },
-  ) {}
+  ) {
+    this.penalties = new TokenPenalties(checkpoint);
+  }
 
   static async load(checkpoint: Checkpoint, setup: WhisperSetup): Promise<Whisper> {
     const { precision, beams } = setup;

@@ -1,0 +1,81 @@
+import { mean } from '../../core/numbers.ts';
+import type { Chunk } from '../../core/recognition/chunks.ts';
+import { endsInLoop } from '../../core/recognition/loops.ts';
+import type { Hearing } from '../../core/recognition/recover.ts';
+import { spellWords } from '../../core/recognition/spelling.ts';
+import { placeWords } from '../../core/recognition/word-times.ts';
+import { totalMs, type Span } from '../../core/spans.ts';
+import { inBengaliScript, usesBengaliScript } from '../../core/text/bengali.ts';
+import { separatorOf } from '../../core/text/words.ts';
+import type { Decoding } from './decoder-batch.ts';
+import { guessLanguage, likeliest, noSpeechProbability, taskTokens } from './prompt.ts';
+import { promptFeed, search, type Sequence } from './search.ts';
+import type { Script } from './token-penalties.ts';
+import { timeTokens } from './token-times.ts';
+import type { Whisper } from './whisper.ts';
+
+/** A loop with no more variety than this began at once: the model cannot write the script at all. */
+const FEWEST_DISTINCT_TOKENS = 12;
+
+interface ListeningOptions {
+  readonly language: string | undefined;
+  readonly translate: boolean;
+  readonly glossary: readonly number[];
+  readonly sounding: readonly Span[];
+}
+
+/** Decodes one encoded chunk into timed words. No earlier text goes into the prompt, so errors do not spread. */
+export function* listen(whisper: Whisper, chunk: Chunk, options: ListeningOptions): Decoding<Hearing> {
+  const { checkpoint } = whisper;
+  const { config, vocabulary } = checkpoint;
+  const spoken =
+    options.language ?? (config.multilingual ? likeliest((yield* guessLanguage(checkpoint)).odds) : 'en');
+  const language = options.translate ? 'en' : spoken;
+  const isBengali = usesBengaliScript(language);
+  const prompt = [...options.glossary, ...taskTokens(checkpoint, spoken, options.translate)];
+
+  let reading = yield* read(whisper, prompt, isBengali ? 'bengali' : 'any');
+  if (isBengali && endsInLoop(reading.tokens) && new Set(reading.tokens).size < FEWEST_DISTINCT_TOKENS) {
+    const second = yield* read(whisper, prompt, 'devanagari');
+    if (!endsInLoop(second.tokens)) reading = second;
+  }
+
+  const { tokens, logProbabilities, attention } = reading;
+  const spelled = spellWords(tokens.map((token) => vocabulary.bytesOf(token)));
+  const times = timeTokens(attention, totalMs(chunk), config.headsAreGuessed);
+  const spans = placeWords(spelled, times, chunk, options.sounding);
+  const words = spelled.map(({ text, fromToken, toToken }, index) => {
+    const spaced = index === 0 ? separatorOf(language) + text.trimStart() : text;
+    return {
+      ...spans[index],
+      text: isBengali ? inBengaliScript(spaced) : spaced,
+      probability: mean(logProbabilities.slice(Math.floor(fromToken), Math.ceil(toToken)).map(Math.exp)),
+      language,
+    };
+  });
+  return {
+    words: words.filter((word) => word.text.trim()),
+    isComplete: tokens.at(-1) === vocabulary.endOfText,
+    noSpeechProbability: reading.noSpeechProbability,
+  };
+}
+
+function* read(
+  whisper: Whisper,
+  prompt: readonly number[],
+  script: Script,
+): Decoding<Sequence & { noSpeechProbability: number }> {
+  const { config, vocabulary } = whisper.checkpoint;
+  const penaltiesAfter = (tokens: readonly number[]): Float32Array => whisper.penalties.after(tokens, script);
+  const prompted = yield promptFeed(prompt, penaltiesAfter([]));
+  const { logits = [] } = prompted[prompt.indexOf(vocabulary.startOfTranscript)];
+  const noSpeech = noSpeechProbability(logits, vocabulary.noSpeech);
+  const sequence = yield* search(prompted, {
+    beams: whisper.batch.shape.beams,
+    endOfText: vocabulary.endOfText,
+    positions: config.textPositions,
+    penaltiesAfter,
+    abandons: endsInLoop,
+  });
+  return { ...sequence, noSpeechProbability: noSpeech };
+}
