@@ -1,6 +1,6 @@
 import { last, splitRuns } from '../lists.ts';
 import { mean } from '../numbers.ts';
-import { intersect, totalMs, type Span } from '../spans.ts';
+import { crop, intersect, totalMs, type Span } from '../spans.ts';
 import { endsSentence, spokenForm } from '../text/words.ts';
 import type { HeardWord } from '../transcript.ts';
 
@@ -57,12 +57,16 @@ export function inventedWords(words: readonly HeardWord[], evidence: Evidence): 
   );
   // One word over and over is how Whisper spells a dog or an alarm.
   const isDrone = words.length > 2 && new Set(words.map((word) => spokenForm(word.text))).size === 1;
-  const invented = sentences.filter((sentence) => {
+  const invented = sentences.filter((sentence, index) => {
     const form = spokenForm(sentence.map((word) => word.text).join(''));
     const isOverDoubtfulAudio = totalMs(intersect(sentence, certain)) === 0;
     if (!STOCK_PHRASE.test(form)) return isOverDoubtfulAudio && (isPoor(sentence) || isDrone);
-    const isTooQuick = totalMs(intersect(sentence, sounding)) < form.length * QUICKEST_LETTER_MS;
-    return isOverDoubtfulAudio || isTooQuick || isPoor(sentence);
+    const room = {
+      startMs: index > 0 ? last(sentences[index - 1]).endMs : 0,
+      endMs: sentences.at(index + 1)?.[0].startMs ?? Infinity,
+    };
+    const hasNoRoom = totalMs(crop(sounding, room)) < form.length * QUICKEST_LETTER_MS;
+    return isOverDoubtfulAudio || hasNoRoom || isPoor(sentence);
   });
   return new Set(invented.flat());
 }

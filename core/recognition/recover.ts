@@ -1,11 +1,23 @@
 import { splitRuns } from '../lists.ts';
-import { argmax, mean } from '../numbers.ts';
-import { byStart, crop, extent, intersect, lengthMs, subtract, totalMs, union, type Span } from '../spans.ts';
+import { argmax } from '../numbers.ts';
+import {
+  byStart,
+  crop,
+  extent,
+  intersect,
+  lengthMs,
+  middleMs,
+  subtract,
+  totalMs,
+  union,
+  type Span,
+} from '../spans.ts';
 import type { Doubt, HeardWord } from '../transcript.ts';
 import { cutAtPauses, type Chunk } from './chunks.ts';
 import { inventedWords, type Evidence } from './inventions.ts';
 import { loopedWords } from './loops.ts';
 import type { Speech } from './speech.ts';
+import { stitch } from './stitch.ts';
 
 /** One reading of a chunk. */
 export interface Hearing {
@@ -32,6 +44,8 @@ const SKIPPED_SPEECH_MS = 1500;
 const SKIPPED_ENDING_MS = 600;
 const CUT_OFF_SPEECH_MS = 100;
 const SHORTEST_TO_HALVE_MS = 6000;
+const CONTEXT_MS = 2500;
+const PAUSE_REACH_MS = 50;
 /** Enough for the longest chant; it bounds the time that one hopeless chunk can take. */
 const MOST_ROUNDS = 12;
 
@@ -45,29 +59,38 @@ export async function recogniseChunk(chunk: Chunk, listener: Listener, round = 1
     intersect(chunk, spans),
   );
   const { words, doubts } = clean(hearing, { ...hearing, sounding, certain });
-  const unheard = unheardParts(chunk, words, sounding, hearing.isComplete, listener.isTranslation);
-  if (process.env.DEBUG)
-    console.error(
-      `${chunk[0].startMs} len ${totalMs(chunk)} ns ${hearing.noSpeechProbability.toFixed(2)} lp ${mean(hearing.words.map((w) => Math.log(w.probability))).toFixed(2)} ${hearing.isComplete ? '' : 'CUT'} unheard ${JSON.stringify(unheard.map((s) => [s.startMs, lengthMs(s)]))} ${JSON.stringify(doubts.map((d) => d.kind + d.text.slice(0, 80)))} :${hearing.words
-        .map((w) => w.text)
-        .join('')
-        .slice(0, 600)}`,
-    );
-  if (unheard.length === 0) return { words, doubts };
+  const gaps = unheardGaps(extent(chunk), words, sounding, hearing.isComplete, listener.isTranslation);
+  if (gaps.length === 0) return { words, doubts };
 
-  const retries =
-    words.length > 0 ? [unheard] : totalMs(certain) >= SKIPPED_ENDING_MS ? halves(chunk, sounding) : [];
-  if (retries.length === 0 || round === MOST_ROUNDS) {
-    const noText = intersect(unheard, certain).map((span): Doubt => ({ ...span, kind: 'no-text', text: '' }));
-    return { words, doubts: [...doubts, ...noText].sort(byStart) };
+  const again = (part: Chunk): Promise<Recognised> => recogniseChunk(part, listener, round + 1);
+  if (round < MOST_ROUNDS && words.length > 0) {
+    const regions = union(gaps.map((gap) => withContext(gap, words, sounding)));
+    const retry = await again(intersect(regions, chunk));
+    const first = subtract([extent(chunk)], gaps).map((span) => ({
+      chunk: [span],
+      words: wordsIn(words, span),
+    }));
+    const second = regions.map((span) => ({ chunk: [span], words: wordsIn(retry.words, span) }));
+    return {
+      words: stitch([...first, ...second].sort((a, b) => byStart(a.chunk[0], b.chunk[0]))),
+      doubts: [...doubts, ...retry.doubts].sort(byStart),
+    };
   }
-  const results = [{ words, doubts }];
-  for (const retry of retries) results.push(await recogniseChunk(retry, listener, round + 1));
-  return {
-    words: results.flatMap((result) => result.words).sort((a, b) => a.startMs - b.startMs),
-    doubts: results.flatMap((result) => result.doubts).sort(byStart),
-  };
+  if (
+    round < MOST_ROUNDS &&
+    totalMs(certain) >= SKIPPED_ENDING_MS &&
+    totalMs(chunk) >= SHORTEST_TO_HALVE_MS
+  ) {
+    const [early, late] = halves(chunk, sounding);
+    const results = [await again(early), await again(late)];
+    return { words: results.flatMap((half) => half.words), doubts: results.flatMap((half) => half.doubts) };
+  }
+  const noText = intersect(gaps, certain).map((span): Doubt => ({ ...span, kind: 'no-text', text: '' }));
+  return { words, doubts: [...doubts, ...noText].sort(byStart) };
 }
+
+const wordsIn = (words: readonly HeardWord[], { startMs, endMs }: Span): HeardWord[] =>
+  words.filter((word) => startMs <= middleMs(word) && middleMs(word) < endMs);
 
 function clean(hearing: Hearing, evidence: Evidence): Recognised {
   // The last word before a stop may be only the start of one.
@@ -96,26 +119,52 @@ function clean(hearing: Hearing, evidence: Evidence): Recognised {
   return { words: whole.filter((word) => !faultOf(word)), doubts };
 }
 
-function unheardParts(
-  chunk: Chunk,
+function unheardGaps(
+  whole: Span,
   words: readonly HeardWord[],
   sounding: readonly Span[],
   isComplete: boolean,
   isTranslation: boolean,
 ): Span[] {
-  const whole = extent(chunk);
-  const gaps = subtract([whole], union(words)).filter((gap) => {
+  return subtract([whole], union(words)).filter((gap) => {
     const speechMs = totalMs(crop(sounding, gap));
     if (gap.endMs < whole.endMs) return !isTranslation && speechMs >= SKIPPED_SPEECH_MS;
     if (!isComplete || words.length === 0) return speechMs >= CUT_OFF_SPEECH_MS;
     return speechMs >= (isTranslation ? 2 * SKIPPED_SPEECH_MS : SKIPPED_ENDING_MS);
   });
-  return intersect(gaps, chunk);
+}
+
+/**
+ * Word times are too rough to cut at. Where a gap's edge is not in a pause, it takes in the neighbouring words,
+ * to be heard twice and stitched. Most words stay outside, so that each round has less to hear.
+ */
+function withContext(gap: Span, words: readonly HeardWord[], sounding: readonly Span[]): Span {
+  const isInPause = (timeMs: number): boolean =>
+    totalMs(crop(sounding, { startMs: timeMs - PAUSE_REACH_MS, endMs: timeMs + PAUSE_REACH_MS })) <
+    2 * PAUSE_REACH_MS;
+  const reach = (edgeMs: number, nearestFirst: readonly number[]): number => {
+    const options = nearestFirst
+      .slice(0, Math.floor(nearestFirst.length / 3))
+      .filter((timeMs) => Math.abs(timeMs - edgeMs) <= CONTEXT_MS);
+    return [edgeMs, ...options].find(isInPause) ?? options.at(-1) ?? edgeMs;
+  };
+  return {
+    startMs: reach(
+      gap.startMs,
+      words
+        .filter((word) => word.endMs <= gap.startMs)
+        .map((word) => word.startMs)
+        .reverse(),
+    ),
+    endMs: reach(
+      gap.endMs,
+      words.filter((word) => word.startMs >= gap.endMs).map((word) => word.endMs),
+    ),
+  };
 }
 
 /** Other windows give other readings. Cuts at the pause nearest the middle, else in the middle. */
 function halves(chunk: Chunk, sounding: readonly Span[]): Chunk[] {
-  if (totalMs(chunk) < SHORTEST_TO_HALVE_MS) return [];
   const whole = extent(chunk);
   const pieces = cutAtPauses(chunk, sounding);
   const cuts =

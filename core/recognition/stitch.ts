@@ -19,12 +19,13 @@ export function stitch(heard: readonly { chunk: Chunk; words: readonly HeardWord
     } else {
       joined.push(...words);
     }
-    heardUntilMs = endMs;
+    heardUntilMs = Math.max(heardUntilMs, endMs);
   }
   return joined;
 }
 
-/** Changes windows at a word that both heard, far from their edges. Failing that, halfway through. */
+/** Changes windows at a word that both heard, far from their edges. Failing that, halfway through,
+ * or where the later window's words begin. */
 function changeOver(earlier: readonly HeardWord[], later: readonly HeardWord[], overlap: Span): HeardWord[] {
   const seamMs = middleMs(overlap);
   const agreements = earlier.flatMap((word, inEarlier) =>
@@ -39,7 +40,8 @@ function changeOver(earlier: readonly HeardWord[], later: readonly HeardWord[], 
     const { inEarlier, inLater } = agreements[argmax(agreements.map(({ merit }) => merit))];
     return [...earlier.slice(0, inEarlier + 1), ...later.slice(inLater + 1)];
   }
-  const kept = earlier.filter((word) => middleMs(word) < seamMs);
+  const changeMs = Math.max(seamMs, later.at(0)?.startMs ?? Infinity);
+  const kept = earlier.filter((word) => middleMs(word) < changeMs);
   const keptUntilMs = kept.at(-1)?.endMs ?? 0;
   return [...kept, ...later.filter((word) => middleMs(word) >= keptUntilMs)];
 }

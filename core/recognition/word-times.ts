@@ -12,7 +12,8 @@ export interface TokenTime extends Span {
 /** How far a word reaches before the focus of its first token, and after that of its last. */
 const REACH_BEFORE_MS = 150;
 const REACH_AFTER_MS = 700;
-/** Attention leaves a phrase's last word while it is still being drawn out. */
+/** The first and last words of a phrase are drawn out, so they grow to the edge of its sound if that is near. */
+const LONGEST_HEAD_MS = 250;
 const LONGEST_TAIL_MS = 400;
 const SHORTEST_WORD_MS = 10;
 
@@ -27,9 +28,22 @@ export function placeWords(
     trim(inRecording(chunk, inWindow(word, tokens, totalMs(chunk))), sounding),
   );
   return spans.map((span, index) => {
-    const limitMs = Math.min(spans.at(index + 1)?.startMs ?? last(chunk).endMs, span.endMs + LONGEST_TAIL_MS);
-    const tail = crop(sounding, { startMs: span.endMs, endMs: limitMs }).at(0);
-    return tail?.startMs === span.endMs && tail.endMs < limitMs ? { ...span, endMs: tail.endMs } : span;
+    const earliestMs = Math.max(
+      index > 0 ? spans[index - 1].endMs : chunk[0].startMs,
+      span.startMs - LONGEST_HEAD_MS,
+    );
+    const latestMs = Math.min(
+      spans.at(index + 1)?.startMs ?? last(chunk).endMs,
+      span.endMs + LONGEST_TAIL_MS,
+    );
+    const around = crop(sounding, { startMs: earliestMs, endMs: latestMs });
+    const head = around.find(
+      (part) => earliestMs < part.startMs && part.startMs < span.startMs && span.startMs <= part.endMs,
+    );
+    const tail = around.find(
+      (part) => part.startMs <= span.endMs && span.endMs < part.endMs && part.endMs < latestMs,
+    );
+    return { startMs: (head ?? span).startMs, endMs: (tail ?? span).endMs };
   });
 }
 

@@ -44,14 +44,17 @@ export class JobModels {
       threads,
     });
     const [best] = adequate;
-    const standIn = lastResort.find(isInstalled);
     let chosen = adequate.find(isInstalled);
-    if (!chosen && lastResort.length === 0) return this.require(best);
-    if (!chosen && !offline && !(standIn && wasUnavailable(best)) && (await this.tryFor(best))) chosen = best;
-    chosen ??= standIn ?? (offline ? best : lastResort[0]);
-    const path = await this.require(chosen);
-    if (chosen !== best) this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
-    return path;
+    for (const source of lastResort.length > 0 ? [best, ...lastResort] : []) {
+      if (
+        !chosen &&
+        (isInstalled(source) || (!offline && !wasUnavailable(source) && (await this.tryFor(source))))
+      )
+        chosen = source;
+    }
+    if (chosen && chosen !== best)
+      this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
+    return chosen ? pathOf(chosen) : this.require(best);
   }
 
   /** Ask for this last: the default is fetched only along with other models, on a first run. */

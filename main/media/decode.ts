@@ -24,10 +24,18 @@ export interface Decoded {
 /** What ffmpeg's log says of the source. */
 interface Findings {
   statedMs?: number;
+  /** A guess from the bit rate, or the length of a picture, says little about the sound. */
+  isStatedLoosely?: boolean;
+  sourceRate?: number;
+  decodedSamples?: number;
   lacksAudio?: boolean;
   firstError?: string;
   isDiskFull?: boolean;
 }
+
+/** Encoders pad, and a recorder's clock runs a little off its time stamps. */
+const HARMLESS_SHORTFALL_MS = 400;
+const CLOCK_DRIFT = 0.001;
 
 /** The faults that show without decoding, so that they are named before any model is fetched. */
 export function checkReadable(path: string): void {
@@ -49,7 +57,7 @@ export async function decodeMedia(path: string, target: string, onProgress: OnPr
   const ffmpeg = findFfmpeg();
   if (!ffmpeg) throw missingProgram('ffmpeg');
   const parameters = [
-    ...['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'level+info', '-progress', 'pipe:1'],
+    ...['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'level+verbose', '-progress', 'pipe:1'],
     // A name is never a URL, and a playlist cannot lead to one.
     ...['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`, '-map', '0:a:0'],
     // Silence fills a late start and lost packets, so that times stay on the source's clock.
@@ -79,15 +87,35 @@ export async function decodeMedia(path: string, target: string, onProgress: OnPr
         : `${path}: the audio is empty.`,
     );
   }
-  if (firstError === undefined && exitCode === 0) return { durationMs };
-  const damage = `${path}: the file is damaged (${firstError ?? 'ffmpeg gave up'}), so speech may be missing from the ${clockTime(durationMs)} that could be read.`;
-  return { durationMs, damage };
+  const fault = firstError ?? (exitCode === 0 ? shortfall(findings, durationMs) : 'ffmpeg gave up');
+  return {
+    durationMs,
+    damage: fault && `${path}: the file is damaged (${fault}), so speech may be missing.`,
+  };
+}
+
+/** Some demuxers skip a damaged stretch, or stop at a cut, without a word. */
+function shortfall(findings: Findings, durationMs: number): string | undefined {
+  const { statedMs = 0, isStatedLoosely, decodedSamples, sourceRate } = findings;
+  if (!decodedSamples || !sourceRate) return undefined;
+  const expectedMs = Math.max(durationMs, isStatedLoosely ? 0 : statedMs);
+  const missingMs = expectedMs - (1000 * decodedSamples) / sourceRate;
+  return missingMs > HARMLESS_SHORTFALL_MS + CLOCK_DRIFT * expectedMs
+    ? `${(missingMs / 1000).toFixed(1)} s of ${clockTime(expectedMs)} has no readable audio`
+    : undefined;
 }
 
 function noteLogLine(line: string, findings: Findings): void {
   const stated = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line);
   if (stated)
     findings.statedMs = 1000 * stated.slice(1).reduce((total, part) => 60 * total + Number(part), 0);
+  findings.isStatedLoosely ||= /Estimating duration from bitrate|Stream #0:.* Video:(?!.*attached pic)/.test(
+    line,
+  );
+  const rate = /Stream #0:.* Audio: .*?(\d+) Hz/.exec(line);
+  if (rate) findings.sourceRate ??= Number(rate[1]);
+  const samples = /frames decoded.*\((\d+) samples\)/.exec(line);
+  if (samples) findings.decodedSamples = Number(samples[1]);
   const error = /^(?:\[[^\]]* @ [^\]]*\] )*\[(?:error|fatal)\] (.*)/.exec(line)?.[1];
   if (error === undefined) return;
   findings.lacksAudio ||= error.includes('matches no streams');

@@ -14,9 +14,6 @@ import type { Script } from './token-penalties.ts';
 import { timeTokens } from './token-times.ts';
 import type { Whisper } from './whisper.ts';
 
-/** A loop with no more variety than this began at once: the model cannot write the script at all. */
-const FEWEST_DISTINCT_TOKENS = 12;
-
 interface ListeningOptions {
   readonly language: string | undefined;
   readonly translate: boolean;
@@ -32,13 +29,17 @@ export function* listen(whisper: Whisper, chunk: Chunk, options: ListeningOption
     options.language ?? (config.multilingual ? likeliest((yield* guessLanguage(checkpoint)).odds) : 'en');
   const language = options.translate ? 'en' : spoken;
   const isBengali = usesBengaliScript(language);
-  const prompt = [...options.glossary, ...taskTokens(checkpoint, spoken, options.translate)];
+  const readAs = (as: string) =>
+    read(
+      whisper,
+      [...options.glossary, ...taskTokens(checkpoint, as, options.translate)],
+      isBengali ? 'bengali' : 'any',
+    );
 
-  let reading = yield* read(whisper, prompt, isBengali ? 'bengali' : 'any');
-  if (isBengali && endsInLoop(reading.tokens) && new Set(reading.tokens).size < FEWEST_DISTINCT_TOKENS) {
-    const second = yield* read(whisper, prompt, 'devanagari');
-    if (!endsInLoop(second.tokens)) reading = second;
-  }
+  let reading = yield* readAs(spoken);
+  // The smaller stock models answer Bengali with one letter over and over. As Hindi, they spell its sounds.
+  if (isBengali && isOnlyALoop(reading.tokens) && vocabulary.languages.has('hi'))
+    reading = yield* readAs('hi');
 
   const { tokens, logProbabilities, attention } = reading;
   const spelled = spellWords(tokens.map((token) => vocabulary.bytesOf(token)));
@@ -79,3 +80,5 @@ function* read(
   });
   return { ...sequence, noSpeechProbability: noSpeech };
 }
+
+const isOnlyALoop = (tokens: readonly number[]): boolean => endsInLoop(tokens) && new Set(tokens).size < 12;

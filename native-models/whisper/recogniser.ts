@@ -19,6 +19,8 @@ export interface RecognitionOptions {
   readonly glossary: string;
 }
 
+/** About this much of a chunk's time goes on encoding it. */
+const ENCODING_SHARE = 0.65;
 const LANGUAGE_WINDOWS = 5;
 /** Whisper translates what is not in its window's language, so windows are kept short when languages mix. */
 const MIXED_CHUNK_MS = 3000;
@@ -59,17 +61,20 @@ export class Recogniser {
     const { whisper, speech, durationMs } = this;
     const chunks = options.language ? this.chunks : planChunks(speech, durationMs, MIXED_CHUNK_MS);
     const glossary = await glossaryTokens(whisper.checkpoint, options.glossary);
+    let done = 0;
+    const advance = (share: number): void => onProgress((done += share) / chunks.length);
+    const planned = new Set(chunks);
     const hear = async (chunk: Chunk): Promise<Hearing> => {
       const encoded = this.encoded.get(chunk) ?? (await whisper.encode(splice(audio, chunk)));
+      if (planned.has(chunk)) advance(ENCODING_SHARE);
       return whisper.batch.decode(
         encoded,
         listen(whisper, chunk, { ...options, glossary, sounding: speech.sounding }),
       );
     };
-    let done = 0;
     const results = await mapConcurrently(chunks, whisper.batch.shape.windows, async (chunk) => {
       const result = await recogniseChunk(chunk, { speech, hear, isTranslation: options.translate });
-      onProgress(++done / chunks.length);
+      advance(1 - ENCODING_SHARE);
       return { chunk, ...result };
     });
     return {

@@ -3,6 +3,7 @@ import type { Checkpoint } from './graphs.ts';
 const FORBIDDEN = -1e9;
 /** An English word that the model is sure of still gets through; Bengali spelt in Latin letters does not. */
 const LATIN_PENALTY = -6;
+/** Devanagari is respelt afterwards, so it may stand in where the model cannot do better. */
 const DEVANAGARI_PENALTY = -2;
 
 // These match UTF-8, one character to a byte, because nearly every Bengali token is a part of a letter.
@@ -12,8 +13,7 @@ const BEGUN = String.raw`\xe0[\xa4-\xa7]?|\xe2\x80?`;
 const ALLOWED = new RegExp(`^(?:${WHOLE})*(?:${BEGUN})?$`);
 const UNFINISHED = new RegExp(`(?:${BEGUN})$`);
 
-/** `devanagari` is for Bengali too: the smaller stock models can write it in nothing else, and it can be respelt. */
-export type Script = 'any' | 'bengali' | 'devanagari';
+export type Script = 'any' | 'bengali';
 
 /**
  * What to add to each token's log probability at the next step. A window must not be empty, and Bengali must
@@ -31,7 +31,7 @@ export class TokenPenalties {
     if (!penalties) {
       penalties = new Float32Array(this.checkpoint.config.vocabularySize);
       if (script !== 'any')
-        penalties = penalties.map((_, token) => scriptPenalty(unfinished + this.spell([token]), script));
+        penalties = penalties.map((_, token) => scriptPenalty(unfinished + this.spell([token])));
       if (tokens.length === 0 || unfinished) penalties[this.checkpoint.vocabulary.endOfText] = FORBIDDEN;
       this.known.set(key, penalties);
     }
@@ -43,9 +43,9 @@ export class TokenPenalties {
   }
 }
 
-function scriptPenalty(bytes: string, script: Script): number {
+function scriptPenalty(bytes: string): number {
   if (!ALLOWED.test(bytes)) return FORBIDDEN;
   if (/[a-z]/i.test(bytes)) return LATIN_PENALTY;
-  if (script === 'devanagari') return /\xe0[\xa6\xa7]/.test(bytes) ? FORBIDDEN : 0;
+
   return bytes.includes('\xe0\xa4') ? DEVANAGARI_PENALTY : 0;
 }

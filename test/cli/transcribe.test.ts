@@ -1,0 +1,227 @@
+import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { Graph } from '../../native-models/onnx/graph.ts';
+import { makeMedia, plainWords, SAMPLE_TEXT, SAMPLE_TURNS } from '../support/audio.ts';
+import { start, tapescript } from '../support/cli.ts';
+import { startHub } from '../support/hub.ts';
+import { newFolder, SAMPLE, SEGMENTATION, TEST_HOME, TINY_ID } from '../support/paths.ts';
+
+const TINY = ['--model', TINY_ID];
+const QUICK = [...TINY, '--language', 'en', '--no-diarize'];
+const speakersIn = (rttm) =>
+  rttm
+    .match(/(?<=Speaker_)\d/g)
+    .filter((id, index, ids) => id !== ids[index - 1])
+    .join('');
+
+function fileWith(name, content) {
+  const path = join(newFolder(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+test('prints who said what and when, and leaves the network alone', async () => {
+  const hub = await startHub();
+  const { code, stdout, lines } = await tapescript(['transcribe', SAMPLE, ...TINY], hub.env);
+  expect(code).toBe(0);
+  const paragraphs = [...stdout.matchAll(/^\[00:00:(\d\d)\] Speaker (\d): (.*)$/gm)];
+  expect(paragraphs.map(([, second, speaker, text]) => [Number(second), speaker, plainWords(text)])).toEqual(
+    SAMPLE_TURNS.map(({ startMs, speaker, text }) => [
+      Math.floor(startMs / 1000),
+      speaker === 'john' ? '2' : '1',
+      plainWords(text),
+    ]),
+  );
+  expect(lines).toEqual([expect.stringMatching(/CAM\+\+.*models pull/), 'Language: English']);
+  expect(hub.requests).toEqual([]);
+});
+
+test('writes every format, from a video with an awkward name', async () => {
+  const name = `-সাক্ষাৎকার #1 100% "取材"`;
+  const video = makeMedia(`${name}.mkv`, [
+    '-f',
+    'lavfi',
+    '-i',
+    'color=s=32x32:r=1:d=23',
+    '-i',
+    SAMPLE,
+    '-c:v',
+    'mpeg4',
+    '-c:a',
+    'flac',
+    '-ac',
+    '2',
+  ]);
+  const out = join(newFolder(), 'new');
+  const { code, stdout } = await tapescript([
+    'transcribe',
+    video,
+    ...TINY,
+    '--language',
+    'mixed',
+    '--format',
+    'txt, JSON,srt,vtt,rttm',
+    '--out',
+    out,
+  ]);
+  expect([code, stdout]).toEqual([0, '']);
+  expect(readdirSync(out).sort()).toEqual(
+    ['json', 'rttm', 'srt', 'txt', 'vtt'].map((format) => `${name}.${format}`),
+  );
+  const json = JSON.parse(readFileSync(join(out, `${name}.json`), 'utf8'));
+  expect([json.language, plainWords(json.text)]).toEqual(['en', plainWords(SAMPLE_TEXT)]);
+  expect(speakersIn(readFileSync(join(out, `${name}.rttm`), 'utf8'))).toBe('12121');
+});
+
+test('silence and tone are a success with no text', async () => {
+  const tone = makeMedia('tone.wav', ['-f', 'lavfi', '-i', 'sine=1000:d=8', '-af', 'apad=pad_dur=8']);
+  const { code, stdout, lines } = await tapescript([
+    'transcribe',
+    tone,
+    ...TINY,
+    '--speaker-model',
+    'none',
+    '--format',
+    'json',
+  ]);
+  expect([code, lines]).toEqual([0, [`${tone}: no speech was found.`]]);
+  expect(JSON.parse(stdout)).toMatchObject({ text: '', segments: [] });
+});
+
+describe('diarize', () => {
+  test.each([
+    [[], '12121'],
+    [['--speakers', '1'], '1'],
+    [['--speakers', '2-4', '--exclusive', '--intersect'], '12121'],
+  ])('%j', async (options, speakers) => {
+    expect(speakersIn((await tapescript(['diarize', SAMPLE, ...options])).stdout)).toBe(speakers);
+  });
+
+  test('takes any network from filter banks to a voice print', async () => {
+    // How much each band varies, against how much all do: crude, but these two voices differ in it.
+    const graph = new Graph();
+    const spread = graph.op('ReduceMean', [graph.op('Abs', [graph.input('x', ['clips', 'frames', 80])])], {
+      axes: [1],
+      keepdims: 0,
+    });
+    graph.output('embedding', graph.op('Sub', [spread, graph.op('ReduceMean', [spread])]));
+    const { stdout, lines } = await tapescript([
+      'diarize',
+      SAMPLE,
+      '--speakers',
+      '2',
+      '--speaker-model',
+      fileWith('spread.onnx', graph.serialize()),
+    ]);
+    expect([speakersIn(stdout), lines]).toEqual(['12121', []]);
+  });
+});
+
+describe('one clear line for', () => {
+  const cases = {
+    'a missing file': [() => ['nowhere.mp3'], 1, /nowhere\.mp3: no such file/],
+    'an empty file': [() => [fileWith('empty.wav', '')], 1, /empty\.wav: the file is empty/],
+    'a folder': [() => [newFolder()], 1, /is a folder/],
+    'a damaged file': [
+      () => [fileWith('bad.m4a', 'not audio at all '.repeat(99))],
+      1,
+      /bad\.m4a: the file is damaged/,
+    ],
+    'a video without sound': [
+      () => [makeMedia('mute.avi', ['-f', 'lavfi', '-i', 'color=s=32x32:d=1'])],
+      1,
+      /no audio stream/,
+    ],
+    'an unknown language': [() => [SAMPLE, '--language', 'elvish'], 2, /Unknown language/],
+    'a language that the model lacks': [
+      () => [SAMPLE, ...TINY, '--no-diarize', '--language', 'yue'],
+      1,
+      /does not know Cantonese/,
+    ],
+    'an unknown format': [() => [SAMPLE, '--format', 'txt,doc'], 2, /Choose from txt/],
+    'a reversed range': [() => [SAMPLE, '--speakers', '5-2'], 2, /number or a range/],
+    'two inputs with one stem': [() => ['a/x.mp3', 'b/X.wav', '--out', newFolder()], 2, /same file/],
+    'an output folder that is a file': [() => [SAMPLE, '--out', SAMPLE], 1, /Cannot write to/],
+    'a model that is neither id nor folder': [
+      () => [SAMPLE, '--model', './nowhere'],
+      1,
+      /neither a folder nor/,
+    ],
+    'a folder without a model': [
+      () => [SAMPLE, '--no-diarize', '--model', newFolder()],
+      1,
+      /no config\.json/,
+    ],
+    'a missing model with --offline': [
+      () => [SAMPLE, '--model', 'some/model', '--offline'],
+      1,
+      /not installed.*models pull some\/model/,
+    ],
+    'a speaker model of another kind': [
+      () => [SAMPLE, ...TINY, '--speaker-model', SEGMENTATION],
+      1,
+      /not a speaker model/,
+    ],
+    'a voice detector of another kind': [() => [SAMPLE, ...QUICK, '--vad', SEGMENTATION], 1, /not a Silero/],
+  };
+
+  test.each(Object.keys(cases))('%s', async (name) => {
+    const [parameters, code, message] = cases[name];
+    expect(await tapescript(['transcribe', ...parameters()])).toEqual({
+      code,
+      stdout: '',
+      lines: [expect.stringMatching(message)],
+    });
+  });
+});
+
+test('a bad file does not stop the next, and one with a damaged middle is transcribed with a warning', async () => {
+  const bytes = readFileSync(makeMedia('whole.flac', ['-i', SAMPLE]));
+  const damaged = fileWith('damaged.flac', bytes.fill(0x55, bytes.length >> 1, (bytes.length >> 1) + 20_000));
+  const { code, stdout, lines } = await tapescript(['transcribe', 'nowhere.mp3', damaged, ...QUICK]);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/Good morning.*find out/s);
+  expect(lines).toContainEqual(
+    expect.stringMatching(/damaged\.flac: the file is damaged .* speech may be missing/),
+  );
+});
+
+test('a playlist cannot make ffmpeg open the network', async () => {
+  const hub = await startHub();
+  const playlist = fileWith(
+    'list.m3u8',
+    `#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n${hub.env.HF_ENDPOINT}/a.ts\n#EXT-X-ENDLIST\n`,
+  );
+  expect((await tapescript(['transcribe', playlist, ...QUICK])).code).toBe(1);
+  expect(hub.requests).toEqual([]);
+});
+
+describe.skipIf(process.platform === 'win32')('stopping', () => {
+  test.each([
+    ['Ctrl+C', (pid) => process.kill(-pid, 'SIGINT'), 130],
+    ['kill -9', (pid) => process.kill(pid, 'SIGKILL'), null],
+  ])('%s leaves no process, no audio and no output', async (_, stop, code) => {
+    const [long, out] = [
+      makeMedia('long.wav', ['-stream_loop', '80', '-i', SAMPLE, '-ar', '8000']),
+      newFolder(),
+    ];
+    const next = join(newFolder(), 'first.opus');
+    copyFileSync(SAMPLE, next);
+    const { child, result } = start(['transcribe', next, long, ...QUICK, '--out', out]);
+    const scratch = () =>
+      readdirSync(join(TEST_HOME, 'scratch')).find((name) => name.startsWith(`${child.pid}-`));
+    await vi.waitUntil(
+      () =>
+        existsSync(join(out, 'first.txt')) && readdirSync(join(TEST_HOME, 'scratch', scratch())).length > 0,
+      { timeout: 60_000, interval: 200 },
+    );
+    stop(child.pid);
+    expect(await result).toMatchObject({
+      code,
+      lines: [expect.stringContaining('[1/2]'), expect.stringContaining('[2/2]')],
+    });
+    await vi.waitFor(() => expect(() => process.kill(-child.pid, 0)).toThrow('ESRCH'), { timeout: 30_000 });
+    expect([scratch(), readdirSync(out)]).toEqual([undefined, ['first.txt']]);
+  });
+});
