@@ -1,4 +1,5 @@
 import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -23,10 +24,12 @@ export function removeFolder(folder: string): void {
 export function makeScratchFolder(): string {
   const parent = folderIn('cache', 'scratch');
   mkdirSync(parent, { recursive: true });
+  // Machines of a cluster share home folders, and a process id means something only on its own.
+  const host = `-${hostname()}-`;
   for (const name of readdirSync(parent)) {
-    if (!isRunning(Number.parseInt(name))) removeFolder(join(parent, name));
+    if (name.includes(host) && !isRunning(Number.parseInt(name))) removeFolder(join(parent, name));
   }
-  const folder = mkdtempSync(join(parent, `${process.pid}-`));
+  const folder = mkdtempSync(join(parent, `${process.pid}${host}`));
   process.once('exit', () => {
     removeFolder(folder);
   });

@@ -8,12 +8,12 @@ export type Chunk = readonly Span[];
 export const CHUNK_MS = 30_000;
 
 /** Kept on both sides of speech. The rest of a longer pause is left out, which keeps windows full. */
-const MARGIN_MS = 300;
+const MARGIN_MS = 200;
 /** Long enough for both windows to hear several whole words, of which they can agree on one. */
 const OVERLAP_MS = 4000;
 /** A pause as long as this is taken for the end of a sentence, and is worth some unused window. */
 const CLEAR_PAUSE_MS = 700;
-const CLEAR_PAUSE_WORTH_MS = 4000;
+const CLEAR_PAUSE_WORTH_MS = 3000;
 
 interface Piece extends Span {
   readonly pauseAfterMs: number;

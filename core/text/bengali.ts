@@ -3,30 +3,32 @@ export const usesBengaliScript = (language: string): boolean => language === 'bn
 
 /** Unicode lays the two scripts out alike, this far apart. */
 const BLOCK_DISTANCE = 0x80;
-/** Devanagari signs with no twin in that place. */
-const NEAREST: Partial<Record<string, string>> = {
-  व: 'ব',
-  ळ: 'ল',
-  ऍ: 'এ',
-  ऎ: 'এ',
-  ऑ: 'ও',
-  ऒ: 'ও',
-  'ॅ': 'ে',
-  'ॆ': 'ে',
-  'ॉ': 'ো',
-  'ॊ': 'ো',
+/** The places in Bengali's block that are empty, though Devanagari has a sign there, and what to write instead. */
+const NEAREST: Partial<Record<number, string>> = {
+  0x98d: 'এ',
+  0x98e: 'এ',
+  0x991: 'ও',
+  0x992: 'ও',
+  0x9b3: 'ল',
+  0x9b5: 'ব',
+  0x9c5: 'ে',
+  0x9c6: 'ে',
+  0x9c9: 'ো',
+  0x9ca: 'ো',
 };
-/** Up to the vowel signs and the digits, without the dandas, which both scripts share. */
-const DEVANAGARI = /[\u0900-\u0963\u0966-\u097f]/gu;
+/** Devanagari's letters, vowel signs and digits. The dandas between them are Bengali's too. */
+const DEVANAGARI = /[\u0900-\u0963\u0966-\u096f]/gu;
+const NO_BENGALI_SIGN = /[\u0970-\u097f]|(?!\p{sc=Bengali})[\u0980-\u09ff]/gu;
 
-/** Respells any Devanagari in `text` letter for letter in Bengali script, as NFC. */
+/**
+ * Respells any Devanagari in `text` letter for letter in Bengali script, as NFC.
+ * Whisper knows how alike the blocks are, and itself writes into their empty places; that is mended too.
+ */
 export function inBengaliScript(text: string): string {
   return text
     .normalize('NFD')
-    .replace(/(?<=[\p{L}\p{M}])(?<!्)य(?!़)/gu, 'য়')
-    .replace(DEVANAGARI, (sign) => {
-      const twin = NEAREST[sign] ?? String.fromCharCode(sign.charCodeAt(0) + BLOCK_DISTANCE);
-      return sign < '\u0970' && /\p{sc=Bengali}/u.test(twin) ? twin : '';
-    })
+    .replace(/(?<=[\p{L}\p{M}])(?<!\u094d)\u092f(?!\u093c)/gu, '\u09af\u09bc')
+    .replace(DEVANAGARI, (sign) => String.fromCharCode(sign.charCodeAt(0) + BLOCK_DISTANCE))
+    .replace(NO_BENGALI_SIGN, (sign) => NEAREST[sign.charCodeAt(0)] ?? '')
     .normalize('NFC');
 }

@@ -2,6 +2,7 @@ import { freemem } from 'node:os';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import type { Printer } from '../../native-models/diarization/diarize.ts';
 import { isSpeakerNetwork, networkPrinter } from '../../native-models/diarization/speaker-network.ts';
+import { Graph } from '../../native-models/onnx/graph.ts';
 import { openSession, type Compute, type Session } from '../../native-models/onnx/runtime.ts';
 import { isSilero } from '../../native-models/speech/silero.ts';
 import { buildGraphs, graphsVersion, openCheckpoint } from '../../native-models/whisper/graphs.ts';
@@ -25,6 +26,17 @@ export class LoadedModels {
   private current: { key: string; whisper: Whisper } | undefined;
 
   constructor(private readonly settings: EngineSettings) {}
+
+  /** Fails now, rather than after the graphs are built, if the device cannot be used. */
+  async checkDevice(): Promise<void> {
+    const probe = new Graph();
+    probe.output('y', probe.input('x', [1]));
+    try {
+      await (await openSession(probe.serialize(), this.settings)).release();
+    } catch (error) {
+      throw new UserError(`The device ${this.settings.device} cannot be used (${reasonOf(error)}).`);
+    }
+  }
 
   segmentation(path: string): Promise<Session> {
     return this.session(path, this.settings);

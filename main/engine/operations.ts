@@ -46,6 +46,7 @@ export class Operations {
     whisper: WhisperChoice | undefined;
     speakerModel: string | undefined;
   }): Promise<void> {
+    await this.#models.checkDevice();
     if (request.speakerModel) await this.#models.printer(request.speakerModel);
     if (request.whisper) await this.#models.whisper(request.whisper);
   }

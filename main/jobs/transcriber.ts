@@ -98,10 +98,12 @@ export class Transcriber {
       reporter.notice(`Language: ${languageName(language)}`);
     }
     const { translate, glossary } = recognition;
+    // A language guessed from what may be only noise is no reason to fetch a larger model.
+    const isGuess = recognition.language === 'auto' && speech.certain.length === 0;
     const request = {
       audioPath,
       speech,
-      whisper: await this.whisperFor(recognition, language),
+      whisper: await this.whisperFor(recognition, isGuess ? undefined : language),
       language,
       translate,
       glossary,

@@ -64,7 +64,8 @@ export async function decodeMedia(path: string, target: string, onProgress: OnPr
     ...['-af', 'aresample=async=1:first_pts=0', '-ac', '1', '-ar', String(SAMPLE_RATE)],
     ...['-f', 'f32le', '-y', `file:${target}`],
   ];
-  const child = endWithParent(spawn(ffmpeg, parameters, { stdio: ['ignore', 'pipe', 'pipe'] }));
+  // Standard input is read only when the path names it.
+  const child = endWithParent(spawn(ffmpeg, parameters, { stdio: ['inherit', 'pipe', 'pipe'] }));
   const findings: Findings = {};
   createInterface(child.stderr).on('line', (line) => {
     noteLogLine(line, findings);

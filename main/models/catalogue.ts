@@ -44,7 +44,12 @@ export const CAMPPLUS: ModelSource = {
   sha256: 'aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2',
 };
 
-export const SILERO: ModelSource = { id: 'onnx-community/silero-vad', kind: 'onnx' };
+export const SILERO: ModelSource = {
+  id: 'onnx-community/silero-vad',
+  kind: 'onnx',
+  revision: 'e71cae966052b992a7eca6b17738916ce0eca4ec',
+  file: 'onnx/model.onnx',
+};
 
 export const CATALOGUE = new Map([
   [SMALL, 'recognition on fewer than 8 cores, and translation'],

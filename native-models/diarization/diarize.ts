@@ -1,4 +1,5 @@
 import type { Audio } from '../../core/audio.ts';
+import { argmax } from '../../core/numbers.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import { intersect } from '../../core/spans.ts';
 import type { Turn } from '../../core/transcript.ts';
@@ -34,9 +35,11 @@ export async function diarize(
           proofMs: printer.proofMs,
         });
   const runs = runsByWindow(voices);
+  // Outside a window's middle, its local speakers vote as whoever they were nearest inside it.
   const labelOf = (window: number, local: number, frame: number): number => {
-    const run = runs.get(window)?.find((run) => run.local === local && run.from <= frame && frame < run.to);
-    return run ? speakers[run.voice] : -1;
+    const own = runs.get(window)?.filter((run) => run.local === local) ?? [];
+    const nearest = argmax(own.map(({ from, to }) => Math.min(frame - from, to - 1 - frame)));
+    return nearest < 0 ? -1 : speakers[own[nearest].voice];
   };
 
   const counts = countSpeakers(windows, frameWeight);

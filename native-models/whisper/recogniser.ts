@@ -23,7 +23,7 @@ export interface RecognitionOptions {
 const ENCODING_SHARE = 0.65;
 const LANGUAGE_WINDOWS = 5;
 /** Whisper translates what is not in its window's language, so windows are kept short when languages mix. */
-const MIXED_CHUNK_MS = 3000;
+const MIXED_CHUNK_MS = 1500;
 
 /** Recognises the speech of one recording. */
 export class Recogniser {

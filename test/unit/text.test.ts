@@ -58,6 +58,7 @@ test('punctuation tokens are not part of the time of a word', () => {
 
 test('Devanagari is respelt in Bengali script, and Bengali and the danda are left alone', () => {
   expect(inBengaliScript('विषय जानानो हय।')).toBe('বিষয় জানানো হয়।'.normalize('NFC'));
+  expect(inBengaliScript('\u09b5িশ\u09d8')).toBe('বিশ');
   expect(inBengaliScript(SENTENCES[0])).toBe(SENTENCES[0].normalize('NFC'));
 });
 
