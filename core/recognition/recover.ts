@@ -46,7 +46,7 @@ const CUT_OFF_SPEECH_MS = 100;
 const SHORTEST_TO_HALVE_MS = 6000;
 const CONTEXT_MS = 2500;
 const PAUSE_REACH_MS = 50;
-/** Enough for the longest chant; it bounds the time that one hopeless chunk can take. */
+/** Bounds the time that one hopeless chunk can take. */
 const MOST_ROUNDS = 12;
 
 /**
@@ -99,23 +99,12 @@ function clean(hearing: Hearing, evidence: Evidence): Recognised {
   const invented = inventedWords(whole, evidence);
   const faultOf = (word: HeardWord) =>
     looped.has(word) ? 'loop' : invented.has(word) ? 'invention' : undefined;
-  const doubts = splitRuns(whole, (word, run) => faultOf(word) !== faultOf(run[0])).flatMap(
-    (run): Doubt[] => {
-      const kind = faultOf(run[0]);
-      return kind
-        ? [
-            {
-              ...extent(run),
-              kind,
-              text: run
-                .map((word) => word.text)
-                .join('')
-                .trim(),
-            },
-          ]
-        : [];
-    },
-  );
+  const runs = splitRuns(whole, (word, run) => faultOf(word) !== faultOf(run[0]));
+  const doubts = runs.flatMap((run): Doubt[] => {
+    const kind = faultOf(run[0]);
+    const text = run.map((word) => word.text).join('');
+    return kind ? [{ ...extent(run), kind, text: text.trim() }] : [];
+  });
   return { words: whole.filter((word) => !faultOf(word)), doubts };
 }
 
@@ -148,19 +137,9 @@ function withContext(gap: Span, words: readonly HeardWord[], sounding: readonly 
       .filter((timeMs) => Math.abs(timeMs - edgeMs) <= CONTEXT_MS);
     return [edgeMs, ...options].find(isInPause) ?? options.at(-1) ?? edgeMs;
   };
-  return {
-    startMs: reach(
-      gap.startMs,
-      words
-        .filter((word) => word.endMs <= gap.startMs)
-        .map((word) => word.startMs)
-        .reverse(),
-    ),
-    endMs: reach(
-      gap.endMs,
-      words.filter((word) => word.startMs >= gap.endMs).map((word) => word.endMs),
-    ),
-  };
+  const before = words.filter((word) => word.endMs <= gap.startMs).map((word) => word.startMs);
+  const after = words.filter((word) => word.startMs >= gap.endMs).map((word) => word.endMs);
+  return { startMs: reach(gap.startMs, before.reverse()), endMs: reach(gap.endMs, after) };
 }
 
 /** Other windows give other readings. Cuts at the pause nearest the middle, else in the middle. */

@@ -35,7 +35,7 @@ export class JobModels {
   }
 
   async recogniser(language: string | undefined): Promise<string> {
-    const { recognition, device, threads, offline } = this.settings;
+    const { recognition, device, threads } = this.settings;
     if (recognition?.model !== undefined) return this.named(recognition.model, 'whisper');
     const { adequate, lastResort } = defaultRecognisers({
       language,
@@ -44,17 +44,12 @@ export class JobModels {
       threads,
     });
     const [best] = adequate;
-    let chosen = adequate.find(isInstalled);
-    for (const source of lastResort.length > 0 ? [best, ...lastResort] : []) {
-      if (
-        !chosen &&
-        (isInstalled(source) || (!offline && !wasUnavailable(source) && (await this.tryFor(source))))
-      )
-        chosen = source;
-    }
-    if (chosen && chosen !== best)
-      this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
-    return chosen ? pathOf(chosen) : this.require(best);
+    const chosen =
+      adequate.find(isInstalled) ??
+      (lastResort.length > 0 ? await this.firstToBeHad([best, ...lastResort]) : undefined);
+    if (!chosen) return this.require(best);
+    if (chosen !== best) this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
+    return pathOf(chosen);
   }
 
   /** Ask for this last: the default is fetched only along with other models, on a first run. */
@@ -62,7 +57,7 @@ export class JobModels {
     const { speakers } = this.settings;
     if (speakers?.model !== undefined)
       return speakers.model === 'none' ? undefined : this.named(speakers.model, 'onnx');
-    if (this.hasDownloaded && !wasUnavailable(CAMPPLUS)) await this.tryFor(CAMPPLUS);
+    if (this.hasDownloaded) await this.firstToBeHad([CAMPPLUS]);
     if (!speakers || speakers.count.most === 1) return undefined;
     if (isInstalled(CAMPPLUS)) return pathOf(CAMPPLUS);
     this.suggest(CAMPPLUS, 'No speaker model is installed. CAM++ would tell voices apart better and faster');
@@ -91,14 +86,17 @@ export class JobModels {
     return pathOf(source);
   }
 
-  private async tryFor(source: ModelSource): Promise<boolean> {
-    try {
-      await this.require(source);
-      return true;
-    } catch (error) {
-      if (error instanceof UserError) return false;
-      throw error;
+  /** The first that is installed or can be fetched. One whose download has failed before is not asked for again. */
+  private async firstToBeHad(sources: readonly ModelSource[]): Promise<ModelSource | undefined> {
+    for (const source of sources.filter((source) => isInstalled(source) || !wasUnavailable(source))) {
+      try {
+        await this.require(source);
+        return source;
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+      }
     }
+    return undefined;
   }
 
   private suggest({ id }: ModelSource, line: string): void {
