@@ -21,7 +21,7 @@ export function attribute(words: readonly HeardWord[], turns: readonly Turn[]): 
   let scores = speakers.map(() => 0);
   const cameFrom = words.map((word, index) => {
     const leader = argmax(scores);
-    const changed = scores[leader] - (index > 0 ? changeCost(words[index - 1], word) : 0);
+    const changed = scores[leader] - (index > 0 ? changeCost(words, index) : 0);
     const origins = scores.map((score, speaker) => (score >= changed ? speaker : leader));
     scores = scores.map((score, speaker) => Math.max(score, changed) + evidence(word, speakers[speaker][1]));
     return origins;
@@ -35,9 +35,13 @@ export function attribute(words: readonly HeardWord[], turns: readonly Turn[]): 
   return attributed.reverse();
 }
 
-function changeCost(before: HeardWord, after: HeardWord): number {
+/** The cost of a change of speaker just before `words[index]`. */
+function changeCost(words: readonly HeardWord[], index: number): number {
+  const [before, after] = [words[index - 1], words[index]];
   if (endsSentence(before.text)) return CHANGE_COST.afterSentence;
   const cost = endsClause(before.text) ? CHANGE_COST.afterClause : CHANGE_COST.midSentence;
+  // A sentence's first word is easily timed early, over the last speaker's laugh, so a pause after it proves nothing.
+  if (index > 1 && endsSentence(words[index - 2].text)) return cost;
   return Math.max(cost * (1 - (after.startMs - before.endMs) / FREE_PAUSE_MS), CHANGE_COST.afterSentence);
 }
 

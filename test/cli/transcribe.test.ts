@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } fr
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Graph } from '../../native-models/onnx/graph.ts';
-import { makeMedia, plainWords, SAMPLE_TEXT, SAMPLE_TURNS } from '../support/audio.ts';
+import { expectWords, makeMedia, SAMPLE_TEXT, SAMPLE_TURNS } from '../support/audio.ts';
 import { start, tapescript } from '../support/cli.ts';
 import { startHub } from '../support/hub.ts';
 import { newFolder, SAMPLE, SEGMENTATION, TEST_HOME, TINY_ID } from '../support/paths.ts';
@@ -26,13 +26,10 @@ test('prints who said what and when, and leaves the network alone', async () => 
   const { code, stdout, lines } = await tapescript(['transcribe', SAMPLE, ...TINY], hub.env);
   expect(code).toBe(0);
   const paragraphs = [...stdout.matchAll(/^\[00:00:(\d\d)\] Speaker (\d): (.*)$/gm)];
-  expect(paragraphs.map(([, second, speaker, text]) => [Number(second), speaker, plainWords(text)])).toEqual(
-    SAMPLE_TURNS.map(({ startMs, speaker, text }) => [
-      Math.floor(startMs / 1000),
-      speaker === 'john' ? '2' : '1',
-      plainWords(text),
-    ]),
+  expect(paragraphs.map(([, second, speaker]) => [Number(second), speaker])).toEqual(
+    SAMPLE_TURNS.map(({ startMs, speaker }) => [Math.floor(startMs / 1000), speaker === 'john' ? '2' : '1']),
   );
+  paragraphs.forEach(([, , , text], index) => expectWords(text, SAMPLE_TURNS[index].text));
   expect(lines).toEqual([expect.stringMatching(/CAM\+\+.*models pull/), 'Language: English']);
   expect(hub.requests).toEqual([]);
 });
@@ -70,7 +67,8 @@ test('writes every format, from a video with an awkward name', async () => {
     ['json', 'rttm', 'srt', 'txt', 'vtt'].map((format) => `${name}.${format}`),
   );
   const json = JSON.parse(readFileSync(join(out, `${name}.json`), 'utf8'));
-  expect([json.language, plainWords(json.text)]).toEqual(['en', plainWords(SAMPLE_TEXT)]);
+  expect(json.language).toBe('en');
+  expectWords(json.text, SAMPLE_TEXT);
   expect(speakersIn(readFileSync(join(out, `${name}.rttm`), 'utf8'))).toBe('12121');
 });
 

@@ -5,7 +5,7 @@ import { findSpeech } from '../../core/recognition/speech.ts';
 import { openSession } from '../../native-models/onnx/runtime.ts';
 import { frameStartMs, segment } from '../../native-models/speech/segmentation.ts';
 import { Recogniser } from '../../native-models/whisper/recogniser.ts';
-import { audioOf, plainWords, SAMPLE_TEXT, SAMPLE_TURNS, sampleSamples } from '../support/audio.ts';
+import { audioOf, expectWords, SAMPLE_TEXT, SAMPLE_TURNS, sampleSamples } from '../support/audio.ts';
 import { CPU, loadWhisper, readTiny, safetensors, saveCheckpoint } from '../support/checkpoints.ts';
 import { SEGMENTATION, TINY } from '../support/paths.ts';
 import { span, spoken } from '../support/words.ts';
@@ -27,9 +27,7 @@ function expectSample(words) {
   const inTurns = SAMPLE_TURNS.map(({ startMs, endMs }) =>
     words.filter((word) => word.startMs >= startMs - 150 && word.endMs <= endMs + 150),
   );
-  expect(inTurns.map((turn) => plainWords(spoken(turn)))).toEqual(
-    SAMPLE_TURNS.map((turn) => plainWords(turn.text)),
-  );
+  inTurns.forEach((turn, index) => expectWords(spoken(turn), SAMPLE_TURNS[index].text));
   expect(inTurns.flat()).toEqual(words);
 }
 
@@ -38,7 +36,7 @@ describe('decoding', () => {
     const samples = sampleSamples(5);
     const alone = await recognise(await loadWhisper(TINY, { batchBytes: 1, threads: 1 }), { samples });
     expect(await recognise(await loadWhisper(TINY), { samples })).toEqual(alone);
-    expect(plainWords(spoken(alone))).toEqual(plainWords(SAMPLE_TEXT.repeat(5)));
+    expectWords(spoken(alone), SAMPLE_TEXT.repeat(5));
   });
 
   test('stitches overlapping windows where no pause is found', async () => {
@@ -48,7 +46,7 @@ describe('decoding', () => {
       samples,
       speech: { spans: whole, certain: whole, sounding: whole },
     });
-    expect(plainWords(spoken(words))).toEqual(plainWords(SAMPLE_TEXT.repeat(4)));
+    expectWords(spoken(words), SAMPLE_TEXT.repeat(4));
   });
 
   test('continues past the token limit', async () => {
@@ -65,7 +63,7 @@ describe('decoding', () => {
 
   test('follows the spelling of a glossary, and refuses one that is too long', async () => {
     const whisper = await loadWhisper(TINY);
-    expect(spoken(await recognise(whisper))).not.toContain('Great Flood');
+    expect(spoken(await recognise(whisper, { glossary: 'After the great flood.' }))).toContain('great flood');
     expect(spoken(await recognise(whisper, { glossary: 'The Great Flood, the Radio Station.' }))).toContain(
       'Great Flood',
     );

@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { expect } from 'vitest';
 import { findFfmpeg } from '../../main/media/ffmpeg.ts';
 import turns from '../fixtures/sample.json';
 import { newFolder, SAMPLE } from './paths.ts';
@@ -35,8 +36,17 @@ export function audioOf(samples) {
 }
 
 /** Words for comparing. Whisper writes numbers either way. */
-export const plainWords = (text) =>
+const plainWords = (text) =>
   text
     .toLowerCase()
     .replaceAll('30', 'thirty')
     .match(/[a-z]+/g) ?? [];
+
+/** No word is lost or added. Rounding differs between processors, so whisper-tiny may mishear the odd one. */
+export function expectWords(text, expectedText) {
+  const [heard, said] = [plainWords(text), plainWords(expectedText)];
+  expect(heard, text).toHaveLength(said.length);
+  expect(heard.filter((word, index) => word !== said[index]).length, text).toBeLessThanOrEqual(
+    Math.ceil(said.length / 30),
+  );
+}

@@ -23,6 +23,11 @@ describe("words' speakers", () => {
     ).toBe('1111222');
   });
 
+  test("a sentence's first word stays with it when timed early", () => {
+    const words = [...say('Not so well. Let'), ...say('me explain.', 2000)];
+    expect(speakersOf(words, [turn(1, 0, 900), turn(2, 900, 1300), turn(1, 2000, 2600)])).toBe('111111');
+  });
+
   test('a one-word answer, and an interruption in mid-sentence, get their own speaker', () => {
     expect(
       speakersOf(say('Was it? Yes. I see.'), [turn(1, 0, 600), turn(2, 600, 900), turn(1, 900, 1500)]),
