@@ -1,9 +1,7 @@
 import { attribute } from './attribution.ts';
-import { groupBy } from './lists.ts';
-import { buildParagraphs } from './paragraphs.ts';
+import { buildParagraphs, mainLanguage } from './paragraphs.ts';
 import type { Recognised } from './recognition/recover.ts';
-import { totalMs } from './spans.ts';
-import type { Transcript, Turn } from './transcript.ts';
+import { defaultName, type Transcript, type Turn } from './transcript.ts';
 
 /** Puts words and turns together. Without turns, the words have no speakers. */
 export function assembleTranscript(
@@ -15,13 +13,11 @@ export function assembleTranscript(
     turns ? attribute(words, turns) : words.map((word) => ({ ...word, speakerId: null })),
   );
   const speakerIds = new Set([...(turns ?? []), ...paragraphs].flatMap(({ speakerId }) => speakerId ?? []));
-  const languages = [...groupBy(words, (word) => word.language)].sort(
-    ([, a], [, b]) => totalMs(b) - totalMs(a),
-  );
+
   return {
     durationMs,
-    language: languages.at(0)?.[0] ?? null,
-    speakers: [...speakerIds].sort((a, b) => a - b).map((id) => ({ id, name: `Speaker ${id}` })),
+    language: mainLanguage(words),
+    speakers: [...speakerIds].sort((a, b) => a - b).map((id) => ({ id, name: defaultName(id) })),
     paragraphs,
     turns: turns ?? [],
     doubts,

@@ -28,9 +28,12 @@ export function rootMeanSquare(samples: Float32Array): number {
   return Math.sqrt(energy / Math.max(samples.length, 1));
 }
 
-/** Scales `samples` in place to the given loudness. Digital silence stays as it is. */
-export function setLevel(samples: Float32Array, level: number): Float32Array {
-  const gain = level / (rootMeanSquare(samples) || level);
+/** The loudness of ordinary speech, as a root mean square. */
+const USUAL_LEVEL = 0.05;
+
+/** Scales `samples` in place to that loudness. Digital silence stays as it is. */
+export function setLevel(samples: Float32Array): Float32Array {
+  const gain = USUAL_LEVEL / (rootMeanSquare(samples) || USUAL_LEVEL);
   for (let index = 0; index < samples.length; index++) samples[index] *= gain;
   return samples;
 }

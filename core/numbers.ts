@@ -58,3 +58,11 @@ export function firstWhere(length: number, test: (index: number) => boolean): nu
   }
   return low;
 }
+
+/** A vector of length 1 that points the same way, or all zeros if there is none. */
+export function toUnit(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector));
+  return length > 0 && Number.isFinite(length)
+    ? vector.map((value) => value / length)
+    : new Float32Array(vector.length);
+}

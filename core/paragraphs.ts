@@ -1,5 +1,5 @@
-import { last, splitRuns } from './lists.ts';
-import { extent, lengthMs } from './spans.ts';
+import { groupBy, last, splitRuns } from './lists.ts';
+import { extent, lengthMs, totalMs, type Span } from './spans.ts';
 import { endsSentence } from './text/words.ts';
 import { textOf, type HeardWord, type Paragraph, type Word } from './transcript.ts';
 
@@ -43,4 +43,10 @@ export function sentencesOf(paragraph: Paragraph): Word[][] {
       word.startMs - last(run).endMs >= SENTENCE_PAUSE_MS ||
       word.endMs - run[0].startMs > LONGEST_SENTENCE_MS,
   );
+}
+
+/** The language that is spoken longest, or null if none is. */
+export function mainLanguage(spoken: readonly (Span & { language: string })[]): string | null {
+  const languages = [...groupBy(spoken, ({ language }) => language)].filter(([language]) => language);
+  return languages.sort(([, a], [, b]) => totalMs(b) - totalMs(a)).at(0)?.[0] ?? null;
 }

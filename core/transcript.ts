@@ -12,6 +12,8 @@ export interface Word extends Span {
   readonly from: number;
   readonly to: number;
   readonly probability: number;
+  /** Typed by a person, and timed from the words around it. */
+  readonly estimated?: true;
 }
 
 /** The text is authoritative and the words point into it, so Japanese needs no invented spaces. */
@@ -53,6 +55,8 @@ export interface Transcript {
 export function textOf(paragraph: Paragraph, words: readonly Word[]): string {
   return paragraph.text.slice(words[0].from, words[words.length - 1].to);
 }
+
+export const defaultName = (speakerId: number): string => `Speaker ${speakerId}`;
 
 export function speakerName({ speakers }: Transcript, speakerId: number | null): string | undefined {
   return speakers.find((speaker) => speaker.id === speakerId)?.name;

@@ -9,6 +9,11 @@ export interface SpeakerCount {
 
 export const ANY_COUNT: SpeakerCount = { least: 1, most: Infinity };
 
+export const MOST_SPEAKERS = 99;
+
+export const countOf = (speakers: number | null): SpeakerCount =>
+  speakers === null ? ANY_COUNT : { least: speakers, most: speakers };
+
 /** Who spoke when. Speakers are numbered from 1 in the order in which they first speak. */
 export interface Diarization {
   readonly overlapping: readonly Turn[];

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { constants, getPriority, setPriority } from 'node:os';
 
 /** Kills `child` when this process exits, which is how work that cannot be interrupted is cancelled. */
 export function endWithParent<Child extends ChildProcess>(child: Child): Child {
@@ -7,6 +8,18 @@ export function endWithParent<Child extends ChildProcess>(child: Child): Child {
   process.prependListener('exit', kill);
   child.once('close', () => process.off('exit', kill));
   return child;
+}
+
+let isServingEditor = false;
+
+export function serveEditor(): void {
+  isServingEditor = true;
+}
+
+/** While a window is open, long work takes only the processor time that typing and playback leave. */
+export function yieldToEditor({ pid }: ChildProcess): void {
+  if (isServingEditor && pid !== undefined)
+    setPriority(pid, Math.max(constants.priority.PRIORITY_BELOW_NORMAL, getPriority()));
 }
 
 /** Gathers what `child` writes to standard error. The function returned gives the last few lines. */

@@ -11,17 +11,28 @@ function folderIn(kind: 'data' | 'cache', name: string): string {
 }
 
 export const modelsFolder = (): string => folderIn('data', 'models');
+export const preferencesFile = (): string => folderIn('data', 'preferences.json');
+/** Not under Documents, which many systems copy to a cloud. */
+export const defaultProjectFolder = (): string => folderIn('data', 'projects/My recordings');
 export const graphsFolder = (): string => folderIn('cache', 'graphs');
 
 export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
+let scratch: string | undefined;
+let scratchFiles = 0;
+
+export const scratchFolder = (): string => (scratch ??= makeScratchFolder());
+
+export const scratchFile = (extension: string): string =>
+  join(scratchFolder(), `${++scratchFiles}.${extension}`);
+
 /**
  * A folder that only this user can read, and that goes when this process does. It is not in the system's
  * temporary folder, which may be held in memory. What a killed process left behind is removed first.
  */
-export function makeScratchFolder(): string {
+function makeScratchFolder(): string {
   const parent = folderIn('cache', 'scratch');
   mkdirSync(parent, { recursive: true });
   // Machines of a cluster share home folders, and a process id means something only on its own.

@@ -6,6 +6,8 @@ import type { Speech } from './speech.ts';
 export type Chunk = readonly Span[];
 
 export const CHUNK_MS = 30_000;
+/** Whisper translates what is not in its window's language, so windows are kept short when languages mix. */
+export const MIXED_CHUNK_MS = 1500;
 
 /** Kept on both sides of speech. The rest of a longer pause is left out, which keeps windows full. */
 const MARGIN_MS = 200;

@@ -1,5 +1,5 @@
 /** The codes that Whisper knows. A checkpoint may know fewer. */
-const CODES =
+export const LANGUAGE_CODES =
   `af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr
   ht hu hy id is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr ms mt my ne nl nn no oc pa pl ps pt ro
   ru sa sd si sk sl sn so sq sr su sv sw ta te tg th tk tl tr tt uk ur uz vi yi yo yue zh`.split(/\s+/);
@@ -20,9 +20,9 @@ const OTHER_NAMES = new Map(
 
 export const usesSpaces = (language: string): boolean => !UNSPACED.has(language);
 
-export function languageName(code: string): string {
-  if (code === 'bn') return 'Bengali';
-  return new Intl.DisplayNames('en', { type: 'language' }).of(code) ?? code;
+export function languageName(code: string, locale = 'en'): string {
+  if (code === 'bn' && locale === 'en') return 'Bengali';
+  return new Intl.DisplayNames(locale, { type: 'language' }).of(code) ?? code;
 }
 
 /** Whisper's code for a language given by code (`bn`, `ben`, `bn-BD`) or by name (`Bengali`, `বাংলা`). */
@@ -34,10 +34,10 @@ export function findLanguage(typed: string): string | undefined {
       (language) => new Intl.DisplayNames(language, { type: 'language' }).of(code)?.toLowerCase() === wanted,
     );
   return (
-    CODES.find((code) => code === base || code === OTHER_NAMES.get(base ?? wanted)) ??
-    CODES.find(
+    LANGUAGE_CODES.find((code) => code === base || code === OTHER_NAMES.get(base ?? wanted)) ??
+    LANGUAGE_CODES.find(
       (code) => base !== undefined && new Intl.Locale(code).language === new Intl.Locale(base).language,
     ) ??
-    CODES.find(isNamed)
+    LANGUAGE_CODES.find(isNamed)
   );
 }

@@ -16,6 +16,8 @@ const SENTENCE_END = /[.?!…。？！।॥؟۔][\p{Pe}\p{Pf}"']*$/u;
 const CLAUSE_END = /[,;:、，،—][\p{Pe}\p{Pf}"']*$/u;
 const ABBREVIATION = /^(?:Mrs?|Ms|Dr|Prof|St|Jr|Sr|vs|(?:\p{Lu}\.)*[A-HJ-Z])\.$/u;
 
+export const isUnspaced = (text: string): boolean => UNSPACED_SCRIPT.test(text);
+
 const segmenter = new Intl.Segmenter('ja', { granularity: 'word' });
 
 /**
@@ -24,7 +26,7 @@ const segmenter = new Intl.Segmenter('ja', { granularity: 'word' });
  */
 export function splitWords(text: string): TextRange[] {
   const pieces = [...text.matchAll(/\S+/gu)].flatMap(({ 0: run, index: start }) =>
-    UNSPACED_SCRIPT.test(run)
+    isUnspaced(run)
       ? [...segmenter.segment(run)].map(({ segment, index }) => ({ piece: segment, from: start + index }))
       : [{ piece: run, from: start }],
   );

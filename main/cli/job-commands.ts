@@ -5,9 +5,12 @@ import type { Format } from '../../core/formats/writers.ts';
 import { totalMs } from '../../core/spans.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { ANY_COUNT, type SpeakerCount } from '../../core/turns.ts';
+import { transcribeFile } from '../jobs/project-jobs.ts';
 import type { JobSettings, RecognitionSettings } from '../jobs/settings.ts';
 import { Transcriber } from '../jobs/transcriber.ts';
 import { MediaError } from '../media/decode.ts';
+import { PlaybackCache } from '../project/playback-cache.ts';
+import { Project } from '../project/project.ts';
 import { formatsAmong, parseLanguage, parseSpeakerCount, wholeNumberUpTo } from './arguments.ts';
 import { conflictIn, deliver, prepareFolder } from './output.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
@@ -24,6 +27,7 @@ interface SharedOptions {
   threads?: number;
   format: Format[];
   out?: string;
+  project?: string;
 }
 
 interface TranscribeOptions extends SharedOptions {
@@ -50,6 +54,7 @@ export function addJobCommands(program: Command, reporter: TerminalReporter): vo
       parseLanguage,
       'auto',
     )
+    .option('--project <dir>', 'keep the transcripts in this project too, and resume from it')
     .option('--translate', 'write English, whatever is spoken')
     .option('--prompt <text>', 'a glossary: names and terms, spelt as they should be')
     .option('--beam <n>', 'beam search width; 1 is greedy', wholeNumberUpTo(10), 1)
@@ -130,13 +135,14 @@ function settingsOf(options: SharedOptions, recognition: RecognitionSettings | u
     speakers: {
       model: options.speakerModel,
       count: options.speakers ?? ANY_COUNT,
+      keepsPrints: options.project !== undefined,
       overlap: options.exclusiveRule ?? (options.exclusive ? 'vote' : 'keep'),
       intersect: options.intersect ?? false,
     },
     vad: options.vad,
     device: options.device === 'cuda' ? 'cuda' : 'cpu',
     threads: options.threads ?? availableParallelism(),
-    offline: options.offline ?? false,
+    download: options.offline ? 'refuse' : 'fetch',
   };
 }
 
@@ -146,17 +152,20 @@ async function run(
   settings: JobSettings,
   reporter: TerminalReporter,
 ): Promise<void> {
-  const { format, out } = command.opts<SharedOptions>();
+  const { format, out, project: projectPath } = command.opts<SharedOptions>();
   const destination = { paths, formats: format, folder: out };
   const conflict = conflictIn(destination);
   if (conflict) command.error(`error: ${conflict}`);
   if (out !== undefined) prepareFolder(out);
+  const project = projectPath === undefined ? undefined : new Project(projectPath);
   const transcriber = new Transcriber(settings, reporter);
   try {
     for (const [index, path] of paths.entries()) {
       if (paths.length > 1) reporter.notice(`[${index + 1}/${paths.length}] ${path}`);
       try {
-        const transcript = await transcriber.transcribe(path);
+        const transcript = await (project
+          ? transcribeFile({ project, cache: new PlaybackCache(project), transcriber, reporter }, path)
+          : transcriber.transcribe(path));
         reporter.finish();
         deliver(transcript, path, destination);
         for (const remark of remarksOn(transcript, settings)) reporter.notice(`${path}: ${remark}`);
@@ -168,6 +177,7 @@ async function run(
     }
   } finally {
     transcriber.close();
+    project?.close();
   }
 }
 

@@ -4,6 +4,8 @@ import { messageOf, UserError } from '../../core/errors.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { addJobCommands } from './job-commands.ts';
 import { addModelsCommand } from './models-command.ts';
+import { addOpenCommand } from './open-command.ts';
+import { addProjectCommands } from './project-commands.ts';
 import { TerminalReporter } from './terminal-reporter.ts';
 
 const EXIT_FAILURE = 1;
@@ -30,11 +32,13 @@ const program = new Command('tapescript')
   .description(manifest.description)
   .version(manifest.version)
   .exitOverride();
+addOpenCommand(program, reporter);
 addJobCommands(program, reporter);
+addProjectCommands(program, reporter);
 addModelsCommand(program, reporter);
 
 try {
-  await program.parseAsync(process.argv.length > 2 ? process.argv.slice(2) : ['--help'], { from: 'user' });
+  await program.parseAsync(process.argv.slice(2), { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;

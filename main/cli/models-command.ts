@@ -1,21 +1,15 @@
 import type { Command } from 'commander';
 import prettyBytes from 'pretty-bytes';
-import { availableParallelism } from 'node:os';
+
 import { UserError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/progress.ts';
 import { modelsFolder } from '../folders.ts';
-import {
-  CAMPPLUS,
-  CATALOGUE,
-  defaultRecognisers,
-  SEGMENTATION,
-  sourceOf,
-  type ModelSource,
-} from '../models/catalogue.ts';
+import { CATALOGUE, sourceOf, starterSet, type ModelSource } from '../models/catalogue.ts';
+import { importModels } from '../models/import.ts';
 import { install, installedModels, remove } from '../models/store.ts';
 
 export function addModelsCommand(program: Command, reporter: Reporter): void {
-  const models = program.command('models').description('list, download and remove models');
+  const models = program.command('models').description('list, download, import and remove models');
   const parse = (id: string): ModelSource =>
     sourceOf(id, 'whisper') ??
     models.error(`error: ${id} is not a Hugging Face id, such as openai/whisper-small`);
@@ -24,7 +18,7 @@ export function addModelsCommand(program: Command, reporter: Reporter): void {
     .command('list')
     .description('show the default models and the installed ones')
     .action(() => {
-      const sizes = new Map(installedModels().map(({ id, bytes }) => [parse(id).id, prettyBytes(bytes)]));
+      const sizes = new Map(installedModels().map(({ source, bytes }) => [source.id, prettyBytes(bytes)]));
       const purposes = new Map([...CATALOGUE].map(([{ id }, purpose]) => [id, purpose]));
       const ids = [...new Set([...purposes.keys(), ...sizes.keys()])];
       const width = Math.max(...ids.map((id) => id.length));
@@ -41,18 +35,19 @@ export function addModelsCommand(program: Command, reporter: Reporter): void {
     .description('download models')
     .argument('[ids...]', 'Hugging Face ids (default: the set that a first job needs)')
     .action(async (ids: string[]) => {
-      const need = {
-        language: undefined,
-        translate: false,
-        device: 'cpu',
-        threads: availableParallelism(),
-      } as const;
-      const sources =
-        ids.length > 0 ? ids.map(parse) : [SEGMENTATION, defaultRecognisers(need).adequate[0], CAMPPLUS];
+      const sources = ids.length > 0 ? ids.map(parse) : starterSet();
       for (const source of sources) {
         await install(source, reporter);
         reporter.notice(`${source.id} is installed.`);
       }
+    });
+
+  models
+    .command('import')
+    .description('copy models from a disk')
+    .argument('<path>', "a Whisper folder, an ONNX speaker model, or another machine's models folder")
+    .action(async (path: string) => {
+      for (const id of await importModels(path)) reporter.notice(`${id} is installed.`);
     });
 
   models

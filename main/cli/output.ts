@@ -1,9 +1,10 @@
-import { accessSync, constants, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join, parse, resolve } from 'node:path';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import { WRITERS, type Format } from '../../core/formats/writers.ts';
 import { groupBy } from '../../core/lists.ts';
 import type { Transcript } from '../../core/transcript.ts';
+import { writeWhole } from '../write-whole.ts';
 
 /** Where the results of some recordings go: into a folder, or without one to standard output. */
 export interface Destination {
@@ -45,17 +46,5 @@ export function deliver(transcript: Transcript, path: string, { paths, formats, 
     const text = WRITERS[format](transcript, stemOf(path));
     if (folder !== undefined) writeWhole(join(folder, `${stemOf(path)}.${format}`), text);
     else process.stdout.write(paths.length > 1 && format === 'txt' ? `==> ${path} <==\n${text}\n` : text);
-  }
-}
-
-/** An interrupted write never leaves half a file in place of a whole one. */
-function writeWhole(path: string, text: string): void {
-  const draft = join(parse(path).dir, `.tapescript-${process.pid}.part`);
-  try {
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw new UserError(`Cannot write ${path} (${reasonOf(error)}).`);
   }
 }

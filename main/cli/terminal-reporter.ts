@@ -1,7 +1,12 @@
 import { SingleBar } from 'cli-progress';
 import { clockTime } from '../../core/formats/clock.ts';
-import { clamp } from '../../core/numbers.ts';
-import type { OnProgress, Reporter } from '../../core/progress.ts';
+import {
+  followStage,
+  type OnProgress,
+  type Progress,
+  type Reporter,
+  type Stage,
+} from '../../core/progress.ts';
 
 const BAR_WIDTH = 24;
 /** In a log, a line this often shows that the job is alive. */
@@ -9,7 +14,7 @@ const LOG_INTERVAL_MS = 15_000;
 
 /** A progress bar on standard error. Where that is not a terminal, only long stages write a line now and then. */
 export class TerminalReporter implements Reporter {
-  private state = { name: '', startedMs: 0, fraction: 0, leftMs: undefined as number | undefined };
+  private state: Progress = { stage: 'Reading', fraction: 0, leftMs: undefined };
   private logTimer: NodeJS.Timeout | undefined;
   private readonly bar = new SingleBar({
     format: () => this.describe(),
@@ -17,22 +22,14 @@ export class TerminalReporter implements Reporter {
     linewrap: true,
   });
 
-  stage(name: string): OnProgress {
+  stage(name: Stage): OnProgress {
     this.finish();
-    const state = (this.state = {
-      name,
-      startedMs: performance.now(),
-      fraction: 0,
-      leftMs: undefined as number | undefined,
+    const onProgress = followStage(name, (progress) => {
+      this.state = progress;
+      this.bar.update(progress.fraction);
     });
     this.show();
-    return (fraction) => {
-      state.fraction = clamp(fraction, 0, 1);
-      const spentMs = performance.now() - state.startedMs;
-      if (state.fraction > 0 && spentMs > 1000)
-        state.leftMs = (spentMs * (1 - state.fraction)) / state.fraction;
-      this.bar.update(state.fraction);
-    };
+    return onProgress;
   }
 
   notice(line: string): void {
@@ -55,9 +52,9 @@ export class TerminalReporter implements Reporter {
   }
 
   private describe(): string {
-    const { name, fraction, leftMs } = this.state;
+    const { stage, fraction, leftMs } = this.state;
     const filled = Math.round(fraction * BAR_WIDTH);
     const left = leftMs === undefined ? '' : `, ${clockTime(leftMs + 999).replace(/^00:/, '')} left`;
-    return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${name}: ${Math.floor(100 * fraction)}%${left}`;
+    return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${stage}: ${Math.floor(100 * fraction)}%${left}`;
   }
 }

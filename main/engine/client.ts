@@ -1,8 +1,9 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { UserError } from '../../core/errors.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import { endWithParent, watchErrors } from '../children.ts';
-import type { Call, EngineSettings, OperationName, Reply, RequestOf, ResultOf } from './messages.ts';
+import { endWithParent, watchErrors, yieldToEditor } from '../children.ts';
+import { scratchFolder } from '../folders.ts';
+import type { Call, EngineSettings, OperationName, PartOf, Reply, RequestOf, ResultOf } from './messages.ts';
 
 /**
  * The process that runs the models. A run blocks its thread and cannot be cancelled, and a bad driver aborts
@@ -13,7 +14,8 @@ export class Engine {
   private death: UserError | undefined;
   private pending: { onReply: (reply: Reply) => void; reject: (error: Error) => void } | undefined;
 
-  constructor(settings: EngineSettings) {
+  constructor({ device, threads }: Omit<EngineSettings, 'scratch'>) {
+    const settings: EngineSettings = { device, threads, scratch: scratchFolder() };
     // The build puts engine.js beside the bundle that holds this file.
     const entry = new URL('./engine.js', import.meta.url);
     this.child = endWithParent(
@@ -22,8 +24,17 @@ export class Engine {
         stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       }),
     );
+    yieldToEditor(this.child);
     const lastErrors = watchErrors(this.child);
-    this.child.on('message', (reply: Reply) => this.pending?.onReply(reply));
+    this.child.on('message', (reply: Reply) => {
+      try {
+        this.pending?.onReply(reply);
+      } catch (error) {
+        // A part could not be stored, so the work cannot go on.
+        this.pending?.reject(error as Error);
+        this.stop();
+      }
+    });
     this.child.once('close', (code, signal) => {
       const lines = lastErrors();
       const detail =
@@ -41,11 +52,13 @@ export class Engine {
     name: Name,
     request: RequestOf<Name>,
     onProgress?: OnProgress,
+    onPart?: (part: PartOf<Name>) => void,
   ): Promise<ResultOf<Name>> {
     return new Promise((resolve, reject) => {
       if (this.death) throw this.death;
       const onReply = (reply: Reply): void => {
         if (reply.kind === 'progress') onProgress?.(reply.fraction);
+        else if (reply.kind === 'part') onPart?.(reply.part as PartOf<Name>);
         else if (reply.kind === 'result') resolve(reply.result as ResultOf<Name>);
         else reject(new (reply.isForUser ? UserError : Error)(reply.message));
       };
@@ -56,6 +69,8 @@ export class Engine {
   }
 
   stop(): void {
+    // Replies that are already on their way are not wanted either.
+    this.child.removeAllListeners('message');
     this.child.kill('SIGKILL');
   }
 }

@@ -23,19 +23,26 @@ const MOST_BATCH_BYTES = 1e9;
 export class LoadedModels {
   private readonly sessions = new Map<string, Session>();
   private readonly printers = new Map<string, Printer>();
+  private isDeviceChecked = false;
   private current: { key: string; whisper: Whisper } | undefined;
 
   constructor(private readonly settings: EngineSettings) {}
 
   /** Fails now, rather than after the graphs are built, if the device cannot be used. */
   async checkDevice(): Promise<void> {
+    if (this.isDeviceChecked) return;
     const probe = new Graph();
     probe.output('y', probe.input('x', [1]));
     try {
       await (await openSession(probe.serialize(), this.settings)).release();
+      this.isDeviceChecked = true;
     } catch (error) {
       throw new UserError(`The device ${this.settings.device} cannot be used (${reasonOf(error)}).`);
     }
+  }
+
+  checkCheckpoint(folder: string): void {
+    graphsVersion(openCheckpoint(folder));
   }
 
   segmentation(path: string): Promise<Session> {

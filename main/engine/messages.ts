@@ -4,6 +4,10 @@ export type OperationName = keyof Operations;
 export type RequestOf<Name extends OperationName> = Parameters<Operations[Name]>[0];
 export type ResultOf<Name extends OperationName> = Awaited<ReturnType<Operations[Name]>>;
 
+/** What an operation hands over while it runs. */
+export type PartOf<Name extends OperationName> =
+  Parameters<Operations[Name]> extends [unknown, unknown, (part: infer Part) => void] ? Part : never;
+
 export interface EngineSettings {
   readonly device: 'cpu' | 'cuda';
   readonly threads: number;
@@ -18,5 +22,6 @@ export interface Call {
 
 export type Reply =
   | { readonly kind: 'progress'; readonly fraction: number }
+  | { readonly kind: 'part'; readonly part: unknown }
   | { readonly kind: 'result'; readonly result: unknown }
   | { readonly kind: 'failure'; readonly message: string; readonly isForUser: boolean };

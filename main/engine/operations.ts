@@ -1,12 +1,21 @@
 import type { OnProgress } from '../../core/progress.ts';
-import type { Recognised } from '../../core/recognition/recover.ts';
+import type { Chunk } from '../../core/recognition/chunks.ts';
 import { findSpeech, type Speech } from '../../core/recognition/speech.ts';
 import type { Diarization, SpeakerCount } from '../../core/turns.ts';
-import { diarize } from '../../native-models/diarization/diarize.ts';
+import {
+  describeVoices,
+  diarize,
+  type DescribedVoices,
+  type Printer,
+} from '../../native-models/diarization/diarize.ts';
 import { splicedPrinter } from '../../native-models/diarization/spliced-prints.ts';
 import { frameStartMs, segment, type LocalWindow } from '../../native-models/speech/segmentation.ts';
 import { SILERO_FRAME_MS, sileroProbabilities } from '../../native-models/speech/silero.ts';
-import { Recogniser, type RecognitionOptions } from '../../native-models/whisper/recogniser.ts';
+import {
+  Recogniser,
+  type RecognisedChunk,
+  type RecognitionOptions,
+} from '../../native-models/whisper/recogniser.ts';
 import { withAudioFile } from '../media/audio-file.ts';
 import { LoadedModels, type WhisperChoice } from './loaded-models.ts';
 import type { EngineSettings } from './messages.ts';
@@ -16,19 +25,16 @@ interface ModelRequest {
   readonly model: string;
 }
 
-interface SpeechRequest {
+interface PlanRequest {
   readonly audioPath: string;
   readonly whisper: WhisperChoice;
-  readonly speech: Speech;
+  readonly plan: readonly Chunk[];
 }
 
-interface DiarizeRequest {
-  readonly audioPath: string;
-  readonly windows: readonly LocalWindow[];
+interface PrinterChoice {
   readonly segmentation: string;
   /** Without one, the segmentation model tells the voices apart. */
   readonly speakerModel: string | undefined;
-  readonly count: SpeakerCount;
 }
 
 /** What the engine can be asked to do: each public method is one stage of a job. */
@@ -51,6 +57,11 @@ export class Operations {
     if (request.whisper) await this.#models.whisper(request.whisper);
   }
 
+  /** Fails, with the reason, if a folder is no Whisper checkpoint that can be used. */
+  checkCheckpoint({ folder }: { folder: string }): void {
+    this.#models.checkCheckpoint(folder);
+  }
+
   segment(
     { audioPath, model }: ModelRequest,
     onProgress: OnProgress,
@@ -68,37 +79,57 @@ export class Operations {
     });
   }
 
-  detectLanguage({ audioPath, whisper, speech }: SpeechRequest, onProgress: OnProgress): Promise<string> {
+  detectLanguage({ audioPath, whisper, plan }: PlanRequest, onProgress: OnProgress): Promise<string> {
     return withAudioFile(audioPath, async (audio) => {
-      const recogniser = new Recogniser(await this.#models.whisper(whisper), speech, audio.durationMs);
+      const recogniser = new Recogniser(await this.#models.whisper(whisper), plan);
       this.#detected = { key: JSON.stringify([audioPath, whisper]), recogniser };
       return recogniser.detectLanguage(audio, onProgress);
     });
   }
 
   recognise(
-    { audioPath, whisper, speech, ...options }: SpeechRequest & RecognitionOptions,
+    { audioPath, whisper, plan, ...options }: PlanRequest & RecognitionOptions,
     onProgress: OnProgress,
-  ): Promise<Recognised> {
+    onChunk: (chunk: RecognisedChunk) => void,
+  ): Promise<void> {
     const begun =
       this.#detected?.key === JSON.stringify([audioPath, whisper]) ? this.#detected.recogniser : undefined;
     this.#detected = undefined;
     return withAudioFile(audioPath, async (audio) => {
-      const recogniser =
-        begun ?? new Recogniser(await this.#models.whisper(whisper), speech, audio.durationMs);
-      return recogniser.recognise(audio, options, onProgress);
+      const recogniser = begun ?? new Recogniser(await this.#models.whisper(whisper), plan);
+      return recogniser.recognise(audio, options, onProgress, onChunk);
     });
   }
 
-  diarize(
-    { audioPath, windows, segmentation, speakerModel, count }: DiarizeRequest,
+  describeVoices(
+    {
+      audioPath,
+      windows,
+      printer,
+    }: { audioPath: string; windows: readonly LocalWindow[]; printer: PrinterChoice | undefined },
     onProgress: OnProgress,
-  ): Promise<Diarization> {
-    return withAudioFile(audioPath, async (audio) => {
-      const printer = speakerModel
-        ? await this.#models.printer(speakerModel)
-        : splicedPrinter(await this.#models.segmentation(segmentation));
-      return diarize(audio, windows, { printer, count }, onProgress);
-    });
+  ): Promise<DescribedVoices> {
+    return withAudioFile(audioPath, async (audio) =>
+      describeVoices(audio, windows, printer && (await this.#printer(printer)), onProgress),
+    );
+  }
+
+  diarize({ voices, count }: { voices: DescribedVoices; count: SpeakerCount }): Diarization {
+    return diarize(voices, count);
+  }
+
+  /** Each person is a few clips. For each of the unknown, how much they sound like each of the known. */
+  async compareVoices(request: {
+    printer: PrinterChoice;
+    unknown: readonly Float32Array[][];
+    known: readonly Float32Array[][];
+  }): Promise<number[][]> {
+    return (await this.#printer(request.printer)).compare(request.unknown, request.known);
+  }
+
+  async #printer({ segmentation, speakerModel }: PrinterChoice): Promise<Printer> {
+    return speakerModel
+      ? this.#models.printer(speakerModel)
+      : splicedPrinter(await this.#models.segmentation(segmentation));
   }
 }

@@ -16,7 +16,10 @@ async function answer({ name, request }: Call): Promise<void> {
     reply({ kind: 'progress', fraction });
   };
   try {
-    reply({ kind: 'result', result: await operations[name](request as never, onProgress) });
+    reply({
+      kind: 'result',
+      result: await operations[name](request as never, onProgress, (part) => reply({ kind: 'part', part })),
+    });
   } catch (error) {
     reply({ kind: 'failure', message: messageOf(error), isForUser: error instanceof UserError });
   }

@@ -11,7 +11,14 @@ import {
   type ModelSource,
 } from '../models/catalogue.ts';
 import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
-import type { JobSettings } from './settings.ts';
+import { needsPrints, type JobSettings } from './settings.ts';
+
+/** The job cannot go on until the user agrees to a download, or chooses another model. */
+export class ConsentNeeded extends Error {
+  constructor(readonly source: ModelSource) {
+    super(`${source.id} is not installed.`);
+  }
+}
 
 /** Finds the models that a job's settings call for. It uses the network only for one that the job cannot do without. */
 export class JobModels {
@@ -58,7 +65,7 @@ export class JobModels {
     if (speakers?.model !== undefined)
       return speakers.model === 'none' ? undefined : this.named(speakers.model, 'onnx');
     if (this.hasDownloaded) await this.firstToBeHad([CAMPPLUS]);
-    if (!speakers || speakers.count.most === 1) return undefined;
+    if (!speakers || !needsPrints(speakers)) return undefined;
     if (isInstalled(CAMPPLUS)) return pathOf(CAMPPLUS);
     this.suggest(CAMPPLUS, 'No speaker model is installed. CAM++ would tell voices apart better and faster');
     return undefined;
@@ -76,7 +83,8 @@ export class JobModels {
 
   private async require(source: ModelSource): Promise<string> {
     if (isInstalled(source)) return pathOf(source);
-    if (this.settings.offline) {
+    if (this.settings.download === 'ask') throw new ConsentNeeded(source);
+    if (this.settings.download === 'refuse') {
       throw new UserError(
         `${source.id} is not installed, and --offline forbids its download. Run: tapescript models pull ${source.id}`,
       );

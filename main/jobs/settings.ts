@@ -1,4 +1,6 @@
-import type { SpeakerCount, TurnStyle } from '../../core/turns.ts';
+import { availableParallelism } from 'node:os';
+import type { JobOptions } from '../../core/api/preferences.ts';
+import { countOf, type SpeakerCount, type TurnStyle } from '../../core/turns.ts';
 
 export interface RecognitionSettings {
   /** A hub id or a folder. Undefined takes the default for the language and the machine. */
@@ -15,7 +17,12 @@ export interface SpeakerSettings extends TurnStyle {
   /** A hub id, a file, or `none`. Undefined takes CAM++ where it can be had. */
   readonly model: string | undefined;
   readonly count: SpeakerCount;
+  /** A project keeps voice prints even of one speaker, so that the count can be changed later. */
+  readonly keepsPrints: boolean;
 }
+
+export const needsPrints = ({ count, keepsPrints }: SpeakerSettings): boolean =>
+  keepsPrints || count.most > 1;
 
 /** A job recognises speech, tells speakers apart, or both. */
 export interface JobSettings {
@@ -25,5 +32,33 @@ export interface JobSettings {
   readonly vad: string;
   readonly device: 'cpu' | 'cuda';
   readonly threads: number;
-  readonly offline: boolean;
+  /** What to do about a model that is not installed. Running a command agrees to a download; a window asks. */
+  readonly download: 'fetch' | 'ask' | 'refuse';
+}
+
+export function workstationSettings(options: JobOptions, findsSpeakers: boolean): JobSettings {
+  const { model, language, glossary, speakerModel, speakers } = options;
+  return {
+    recognition: {
+      model: model ?? undefined,
+      language,
+      glossary,
+      translate: false,
+      beams: 1,
+      precision: 'int8',
+    },
+    speakers: findsSpeakers
+      ? {
+          model: speakerModel ?? undefined,
+          count: countOf(speakers),
+          keepsPrints: true,
+          overlap: 'keep',
+          intersect: false,
+        }
+      : undefined,
+    vad: 'segmentation',
+    device: 'cpu',
+    threads: availableParallelism(),
+    download: 'ask',
+  };
 }

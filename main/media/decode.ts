@@ -1,22 +1,18 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { accessSync, constants, statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { createInterface } from 'node:readline';
 import { SAMPLE_RATE } from '../../core/audio.ts';
 import { UserError } from '../../core/errors.ts';
 import { clockTime } from '../../core/formats/clock.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import { endWithParent } from '../children.ts';
-import { missingProgram } from '../setup/system-programs.ts';
+import { lengthMs, type Span } from '../../core/spans.ts';
 import { BYTES_PER_MS } from './audio-file.ts';
-import { findFfmpeg } from './ffmpeg.ts';
+import { errorIn, inputOf, inSeconds, runFfmpeg } from './ffmpeg.ts';
 
 /** A fault of one recording, which need not stop the others. */
 export class MediaError extends UserError {}
 
 export interface Decoded {
   readonly durationMs: number;
+  readonly hasPicture: boolean;
   /** One line, if the file could be read only in part. */
   readonly damage?: string;
 }
@@ -26,6 +22,7 @@ interface Findings {
   statedMs?: number;
   /** A guess from the bit rate, or the length of a picture, says little about the sound. */
   isStatedLoosely?: boolean;
+  hasPicture?: boolean;
   sourceRate?: number;
   decodedSamples?: number;
   lacksAudio?: boolean;
@@ -51,30 +48,43 @@ export function checkReadable(path: string): void {
   if (stats.isFile() && stats.size === 0) throw new MediaError(`${path}: the file is empty.`);
 }
 
+export interface DecodeOptions {
+  readonly onProgress: OnProgress;
+  readonly signal?: AbortSignal;
+  /** Only this part. What precedes it is decoded too, as a seek in some formats lands elsewhere. */
+  readonly range?: Span;
+  /** Where to write a copy that a browser plays and seeks in exactly. */
+  readonly soundCopy?: string;
+}
+
+/** Silence fills a late start and lost packets, so that times stay on the source's clock. */
+const ON_SOURCE_CLOCK = ['-map', '0:a:0', '-af', 'aresample=async=1:first_pts=0', '-ac', '1'];
+const SOUND_COPY =
+  '-ar 48000 -c:a libopus -b:a 48k -compression_level 0 -frame_duration 60 -map_metadata -1 -f webm'.split(
+    ' ',
+  );
+
 /** Streams the first audio track of `path` into `target` as 16 kHz mono floats. */
-export async function decodeMedia(path: string, target: string, onProgress: OnProgress): Promise<Decoded> {
+export async function decodeMedia(
+  path: string,
+  target: string,
+  { onProgress, signal, range, soundCopy }: DecodeOptions,
+): Promise<Decoded> {
   checkReadable(path);
-  const ffmpeg = findFfmpeg();
-  if (!ffmpeg) throw missingProgram('ffmpeg');
-  const parameters = [
-    ...['-nostdin', '-hide_banner', '-nostats', '-loglevel', 'level+verbose', '-progress', 'pipe:1'],
-    // A name is never a URL, and a playlist cannot lead to one.
-    ...['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`, '-map', '0:a:0'],
-    // Silence fills a late start and lost packets, so that times stay on the source's clock.
-    ...['-af', 'aresample=async=1:first_pts=0', '-ac', '1', '-ar', String(SAMPLE_RATE)],
-    ...['-f', 'f32le', '-y', `file:${target}`],
-  ];
-  // Standard input is read only when the path names it.
-  const child = endWithParent(spawn(ffmpeg, parameters, { stdio: ['inherit', 'pipe', 'pipe'] }));
   const findings: Findings = {};
-  createInterface(child.stderr).on('line', (line) => {
-    noteLogLine(line, findings);
-  });
-  createInterface(child.stdout).on('line', (line) => {
-    const written = /^total_size=(\d+)/.exec(line);
-    if (written && findings.statedMs) onProgress(Number(written[1]) / BYTES_PER_MS / findings.statedMs);
-  });
-  const [exitCode] = (await once(child, 'close')) as [number | null];
+  const exitCode = await runFfmpeg(
+    [
+      ...inputOf(path),
+      ...(range ? ['-ss', inSeconds(range.startMs), '-t', inSeconds(lengthMs(range))] : []),
+      ...[...ON_SOURCE_CLOCK, '-ar', String(SAMPLE_RATE), '-f', 'f32le', `file:${target}`],
+      ...(soundCopy ? [...ON_SOURCE_CLOCK, ...SOUND_COPY, `file:${soundCopy}`] : []),
+    ],
+    {
+      signal,
+      onLog: (line) => noteLogLine(line, findings),
+      onWritten: (timeMs) => onProgress(timeMs / (findings.statedMs ?? Infinity)),
+    },
+  );
 
   const durationMs = Math.floor((statSync(target, { throwIfNoEntry: false })?.size ?? 0) / BYTES_PER_MS);
   const { lacksAudio, firstError, isDiskFull } = findings;
@@ -91,6 +101,7 @@ export async function decodeMedia(path: string, target: string, onProgress: OnPr
   const fault = firstError ?? (exitCode === 0 ? shortfall(findings, durationMs) : 'ffmpeg gave up');
   return {
     durationMs,
+    hasPicture: findings.hasPicture ?? false,
     damage: fault && `${path}: the file is damaged (${fault}), so speech may be missing.`,
   };
 }
@@ -110,14 +121,13 @@ function noteLogLine(line: string, findings: Findings): void {
   const stated = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line);
   if (stated)
     findings.statedMs = 1000 * stated.slice(1).reduce((total, part) => 60 * total + Number(part), 0);
-  findings.isStatedLoosely ||= /Estimating duration from bitrate|Stream #0:.* Video:(?!.*attached pic)/.test(
-    line,
-  );
+  findings.hasPicture ||= /Stream #0:.* Video:(?!.*attached pic)/.test(line);
+  findings.isStatedLoosely ||= findings.hasPicture || line.includes('Estimating duration from bitrate');
   const rate = /Stream #0:.* Audio: .*?(\d+) Hz/.exec(line);
   if (rate) findings.sourceRate ??= Number(rate[1]);
   const samples = /frames decoded.*\((\d+) samples\)/.exec(line);
   if (samples) findings.decodedSamples = Number(samples[1]);
-  const error = /^(?:\[[^\]]* @ [^\]]*\] )*\[(?:error|fatal)\] (.*)/.exec(line)?.[1];
+  const error = errorIn(line);
   if (error === undefined) return;
   findings.lacksAudio ||= error.includes('matches no streams');
   findings.isDiskFull ||= error.includes('No space left on device');

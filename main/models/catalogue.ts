@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+
 /** A model on Hugging Face: a Whisper checkpoint, or one ONNX file of a repository. */
 export interface ModelSource {
   /** What users type: `owner/name`, or `owner/name/path.onnx` for one file among several. */
@@ -6,6 +8,8 @@ export interface ModelSource {
   readonly revision?: string;
   readonly file?: string;
   readonly sha256?: string;
+  /** About how much there is to download, so that a window can ask before it uses the network. */
+  readonly bytes?: number;
 }
 
 /** What an ONNX model is called in its folder, whatever its name on the hub. */
@@ -14,23 +18,27 @@ export const ONNX_FILE = 'model.onnx';
 export const TURBO: ModelSource = {
   id: 'openai/whisper-large-v3-turbo',
   kind: 'whisper',
+  bytes: 1621e6,
   revision: '41f01f3fe87f28c78e2fbf8b568835947dd65ed9',
 };
 
 export const SMALL: ModelSource = {
   id: 'openai/whisper-small',
   kind: 'whisper',
+  bytes: 969e6,
   revision: '973afd24965f72e36ca33b3055d56a652f456b4d',
 };
 
 export const BENGALI: ModelSource = {
   id: 'bengaliAI/tugstugi_bengaliai-asr_whisper-medium',
   kind: 'whisper',
+  bytes: 3060e6,
 };
 
 export const SEGMENTATION: ModelSource = {
   id: 'onnx-community/pyannote-segmentation-3.0',
   kind: 'onnx',
+  bytes: 6e6,
   revision: '733a93b6473d019a773298e08cefa686894b1854',
   file: 'onnx/model.onnx',
   sha256: '057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25',
@@ -39,6 +47,7 @@ export const SEGMENTATION: ModelSource = {
 export const CAMPPLUS: ModelSource = {
   id: 'csukuangfj/speaker-embedding-models',
   kind: 'onnx',
+  bytes: 28e6,
   revision: '0743f301363dec56491a490f6d6cbc9d67f9a3bf',
   file: '3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx',
   sha256: 'aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2',
@@ -47,17 +56,18 @@ export const CAMPPLUS: ModelSource = {
 export const SILERO: ModelSource = {
   id: 'onnx-community/silero-vad',
   kind: 'onnx',
+  bytes: 2e6,
   revision: 'e71cae966052b992a7eca6b17738916ce0eca4ec',
   file: 'onnx/model.onnx',
 };
 
 export const CATALOGUE = new Map([
-  [SMALL, 'recognition on fewer than 8 cores, and translation'],
-  [TURBO, 'recognition on a GPU or 8 cores, and Japanese'],
+  [SMALL, 'Recognition on fewer than 8 cores, and translation'],
+  [TURBO, 'Recognition on a GPU or 8 cores, and Japanese'],
   [BENGALI, 'Bengali recognition'],
-  [SEGMENTATION, 'speech and speaker activity'],
-  [CAMPPLUS, 'voice prints (CAM++)'],
-  [SILERO, 'voice detection with --vad silero'],
+  [SEGMENTATION, 'Speech and speaker activity'],
+  [CAMPPLUS, 'Voice prints (CAM++)'],
+  [SILERO, 'Voice detection with --vad silero'],
 ]);
 
 const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*(?:(?:\/\w[\w.-]*)+\.onnx)?$/;
@@ -90,4 +100,29 @@ export function defaultRecognisers(need: RecognitionNeed): {
   if (need.language === 'ja') return { adequate: [TURBO], lastResort: [SMALL] };
   const isFastMachine = need.device !== 'cpu' || need.threads >= THREADS_FOR_TURBO;
   return { adequate: isFastMachine ? [TURBO, SMALL] : [SMALL, TURBO], lastResort: [] };
+}
+
+/** What a first job needs, in the order of need. */
+export function starterSet(): ModelSource[] {
+  const need = {
+    language: undefined,
+    translate: false,
+    device: 'cpu',
+    threads: availableParallelism(),
+  } as const;
+  return [SEGMENTATION, defaultRecognisers(need).adequate[0], CAMPPLUS];
+}
+
+const SETTINGS = ['config.json', 'generation_config.json'];
+const SHARDS = /^model(?:-\d+-of-\d+\.safetensors|\.safetensors\.index\.json)$/;
+
+/** The files of a repository or folder that a Whisper checkpoint may have. None if it has no weights. */
+export function checkpointPaths(paths: readonly string[]): string[] {
+  const weights = paths.includes('model.safetensors')
+    ? ['model.safetensors']
+    : paths.filter((path) => SHARDS.test(path));
+  const tokenizer = paths.includes('tokenizer.json')
+    ? ['tokenizer.json']
+    : ['vocab.json', 'merges.txt', 'added_tokens.json'];
+  return weights.length > 0 ? [...SETTINGS, ...tokenizer, ...weights] : [];
 }

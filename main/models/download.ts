@@ -1,13 +1,5 @@
 import { createHash } from 'node:crypto';
-import {
-  createReadStream,
-  createWriteStream,
-  existsSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import prettyBytes from 'pretty-bytes';
@@ -15,9 +7,12 @@ import { lock } from 'proper-lockfile';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import { sum } from '../../core/numbers.ts';
 import type { Reporter } from '../../core/progress.ts';
+import { checksumOf } from '../checksum.ts';
 import { removeFolder } from '../folders.ts';
 import type { ModelSource } from './catalogue.ts';
 import { listModelFiles, refusal, type RemoteFile } from './hub.ts';
+
+type Transfer = RemoteFile & { readonly signal: AbortSignal | undefined };
 
 const TRIES_WITHOUT_PROGRESS = 3;
 
@@ -28,6 +23,7 @@ export async function downloadModel(
   source: ModelSource,
   { staging, target }: { staging: string; target: string },
   reporter: Reporter,
+  signal?: AbortSignal,
 ): Promise<void> {
   const files = await listModelFiles(source);
   const totalBytes = sum(files.map((file) => file.size));
@@ -47,7 +43,7 @@ export async function downloadModel(
         join(staging, `${encodeURIComponent(file.checksum.hex)}-${file.name}`);
       let doneBytes = 0;
       for (const file of files) {
-        await downloadFile(file, partOf(file), (bytes) => {
+        await downloadFile({ ...file, signal }, partOf(file), (bytes) => {
           onProgress((doneBytes + bytes) / totalBytes);
         });
         doneBytes += file.size;
@@ -59,15 +55,13 @@ export async function downloadModel(
     }
     removeFolder(staging);
   } catch (error) {
-    throw new UserError(
-      `Cannot download ${source.id}: ${reasonOf(error)}. Run the command again to go on from here.`,
-    );
+    throw new UserError(`Cannot download ${source.id}: ${reasonOf(error)}. Another try goes on from here.`);
   } finally {
     await unlock();
   }
 }
 
-async function downloadFile(file: RemoteFile, path: string, onBytes: (bytes: number) => void): Promise<void> {
+async function downloadFile(file: Transfer, path: string, onBytes: (bytes: number) => void): Promise<void> {
   let idleTries = 0;
   while (sizeOf(path) < file.size) {
     const before = sizeOf(path);
@@ -77,16 +71,15 @@ async function downloadFile(file: RemoteFile, path: string, onBytes: (bytes: num
   }
   const isGit = file.checksum.algorithm === 'git';
   const hash = isGit ? createHash('sha1').update(`blob ${file.size}\0`) : createHash('sha256');
-  for await (const bytes of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(bytes as Buffer);
-  if (hash.digest('hex') !== file.checksum.hex) {
+  if ((await checksumOf(path, hash)) !== file.checksum.hex) {
     rmSync(path);
     throw new Error(`${file.name} does not match its checksum`);
   }
 }
 
-async function fetchFrom(offset: number, file: RemoteFile, path: string, onBytes: (bytes: number) => void) {
+async function fetchFrom(offset: number, file: Transfer, path: string, onBytes: (bytes: number) => void) {
   const range: Record<string, string> = offset > 0 ? { range: `bytes=${offset}-` } : {};
-  const response = await fetch(file.url, { headers: { ...file.headers, ...range } });
+  const response = await fetch(file.url, { headers: { ...file.headers, ...range }, signal: file.signal });
   if (!response.ok || !response.body) throw new Error(refusal(response.status));
   // A server that ignores the range sends the file from its start.
   const resumes = response.status === 206;

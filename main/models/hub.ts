@@ -1,6 +1,6 @@
 import { HubApiError, listFiles, type ListFileEntry } from '@huggingface/hub';
 import { reasonOf, UserError } from '../../core/errors.ts';
-import { ONNX_FILE, type ModelSource } from './catalogue.ts';
+import { checkpointPaths, ONNX_FILE, type ModelSource } from './catalogue.ts';
 
 export interface RemoteFile {
   readonly url: string;
@@ -12,8 +12,6 @@ export interface RemoteFile {
   readonly checksum: { readonly algorithm: 'sha256' | 'git'; readonly hex: string };
 }
 
-const SETTINGS = ['config.json', 'generation_config.json'];
-const SHARDS = /^model(?:-\d+-of-\d+\.safetensors|\.safetensors\.index\.json)$/;
 const LISTING_TIMEOUT_MS = 30_000;
 
 /** The files that make up a model. `HF_ENDPOINT` and `HF_TOKEN` mean what they do to the hub's own tools. */
@@ -71,16 +69,6 @@ export function refusal(status: number): string {
   // The hub answers 401 for a repository that does not exist, so as not to reveal private ones.
   if (status === 401 || status === 404) return `there is no such model, or it is private (HTTP ${status})`;
   return status === 403 ? 'access was refused (HTTP 403)' : `the server answered HTTP ${status}`;
-}
-
-function checkpointPaths(paths: readonly string[]): string[] {
-  const weights = paths.includes('model.safetensors')
-    ? ['model.safetensors']
-    : paths.filter((path) => SHARDS.test(path));
-  const tokenizer = paths.includes('tokenizer.json')
-    ? ['tokenizer.json']
-    : ['vocab.json', 'merges.txt', 'added_tokens.json'];
-  return weights.length > 0 ? [...SETTINGS, ...tokenizer, ...weights] : [];
 }
 
 function onnxPaths(paths: readonly string[], { file }: ModelSource): string[] {

@@ -58,9 +58,17 @@ async function build() {
   await esbuild.stop();
 }
 
-/** Sizes and times, which take a few milliseconds to check. */
-function sourceState() {
-  const files = ['core', 'native-models', 'main'].flatMap((folder) =>
+async function buildWindow() {
+  const { build } = await import('vite');
+  await build({ configFile: join(root, '.config/vite.config.ts') });
+}
+
+/**
+ * Sizes and times, which take a few milliseconds to check.
+ * @param {string[]} folders
+ */
+function sourceState(folders) {
+  const files = folders.flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
   );
   return [...files, 'package.json', 'package-lock.json']
@@ -76,5 +84,6 @@ await unlessDone(
   readFileSync(join(root, 'package-lock.json'), 'utf8'),
   installPackages,
 );
-await unlessDone(join(root, 'dist/.built'), sourceState(), build);
+await unlessDone(join(root, 'dist/.built'), sourceState(['core', 'native-models', 'main']), build);
+await unlessDone(join(root, 'dist/.window-built'), sourceState(['core', 'renderer']), buildWindow);
 await import(new URL('../../dist/programs.js', import.meta.url).href);

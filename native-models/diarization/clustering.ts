@@ -1,5 +1,5 @@
 import { splitRuns } from '../../core/lists.ts';
-import { argmax, clamp, dot, quantile, range, sum } from '../../core/numbers.ts';
+import { argmax, clamp, dot, quantile, range, sum, toUnit } from '../../core/numbers.ts';
 import type { SpeakerCount } from '../../core/turns.ts';
 import { agglomerate, join, likeness, type Cluster } from './linkage.ts';
 import { relate, type Relations, type Voice } from './voices.ts';
@@ -64,13 +64,6 @@ export function clusterVoices(
   );
   const speakers = fitCount(distinct, count);
   return assign(singles, speakers, relations);
-}
-
-function toUnit(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector));
-  return length > 0 && Number.isFinite(length)
-    ? vector.map((value) => value / length)
-    : new Float32Array(vector.length);
 }
 
 /** The expected cosine between a clip's print and its speaker's true one. A clip of `noiseMs` is half noise. */

@@ -14,26 +14,45 @@ export interface Printer {
   readonly print: (audio: Audio, voices: readonly Voice[], onProgress: OnProgress) => Promise<Float32Array[]>;
   /** How much speech it takes for these prints alone to prove a further speaker. */
   readonly proofMs: number;
+  /**
+   * For people of different recordings, each given as a few clips: how much each of the first sounds like each
+   * of the second. Above zero, the two are more likely one person than not.
+   */
+  readonly compare: (
+    some: readonly Float32Array[][],
+    others: readonly Float32Array[][],
+  ) => Promise<number[][]>;
+}
+
+/** All that it takes to label a recording with any number of speakers, without its audio. */
+export interface DescribedVoices {
+  readonly durationMs: number;
+  readonly windows: readonly LocalWindow[];
+  readonly voices: readonly Voice[];
+  readonly prints: readonly Float32Array[];
+  readonly proofMs: number;
 }
 
 /** A shorter gap in one person's speech is a flicker between frames, not a pause. */
 const SHORTEST_GAP_MS = 100;
 
-export async function diarize(
+/** Without a printer, the result serves only for one speaker. */
+export async function describeVoices(
   audio: Audio,
   windows: readonly LocalWindow[],
-  options: { printer: Printer; count: SpeakerCount },
+  printer: Printer | undefined,
   onProgress: OnProgress,
-): Promise<Diarization> {
+): Promise<DescribedVoices> {
   const voices = findVoices(windows, audio.durationMs);
-  const { printer, count } = options;
-  const speakers =
-    count.most === 1
-      ? voices.map(() => 0)
-      : clusterVoices(voices, await printer.print(audio, voices, onProgress), {
-          count,
-          proofMs: printer.proofMs,
-        });
+  const prints = (await printer?.print(audio, voices, onProgress)) ?? [];
+  return { durationMs: audio.durationMs, windows, voices, prints, proofMs: printer?.proofMs ?? 0 };
+}
+
+export function diarize(
+  { durationMs, windows, voices, prints, proofMs }: DescribedVoices,
+  count: SpeakerCount,
+): Diarization {
+  const speakers = count.most === 1 ? voices.map(() => 0) : clusterVoices(voices, prints, { count, proofMs });
   const runs = runsByWindow(voices);
   // Outside a window's middle, its local speakers vote as whoever they were nearest inside it.
   const labelOf = (window: number, local: number, frame: number): number => {
@@ -45,7 +64,7 @@ export async function diarize(
   const counts = countSpeakers(windows, frameWeight);
   const turnsOf = (talkers: Uint8Array): Turn[] =>
     intersect(reconstruct(windows, labelOf, talkers, { weightOf: frameWeight, edgeMs: frameStartMs }), [
-      { startMs: 0, endMs: audio.durationMs },
+      { startMs: 0, endMs: durationMs },
     ]);
   const overlapping = joinTurns(turnsOf(counts), SHORTEST_GAP_MS);
   const order = [...new Set(overlapping.map((turn) => turn.speakerId))];

@@ -1,5 +1,6 @@
 import { SAMPLE_RATE, setLevel, splice } from '../../core/audio.ts';
-import { mean } from '../../core/numbers.ts';
+import { mapConcurrently } from '../../core/lists.ts';
+import { dot, mean, toUnit } from '../../core/numbers.ts';
 import { Graph } from '../onnx/graph.ts';
 import { floatsOf, tensorOf, openSession, runSingle, type Compute, type Session } from '../onnx/runtime.ts';
 import { FRAME_SAMPLES, melEnergies, triangle } from '../onnx/spectrogram.ts';
@@ -12,7 +13,8 @@ const FLOAT_EPSILON = 2 ** -23;
 /** The networks pool statistics over time, and need some frames to pool. */
 const SHORTEST_CLIP_SAMPLES = SAMPLE_RATE / 2;
 /** Keeps a quiet recording's bands clear of the floor. Removing their means undoes any other effect of level. */
-const LEVEL = 0.05;
+/** Ten seconds of one person are more alike than this in two recordings, and of two people seldom are. */
+const SAME_PERSON_COSINE = 0.6;
 
 interface Dialect {
   readonly window: (cosine: number) => number;
@@ -72,16 +74,24 @@ export async function networkPrinter(network: Session, compute: Compute): Promis
     filterBankGraph(isWeSpeaker ? DIALECTS.weSpeaker : DIALECTS.threeDSpeaker),
     compute,
   );
-  const print: Printer['print'] = async (audio, voices, onProgress) => {
-    const prints: Float32Array[] = [];
-    for (const voice of voices) {
-      const clip = splice(audio, voice.clip);
-      const samples = setLevel(fitLength(clip, Math.max(clip.length, SHORTEST_CLIP_SAMPLES)), LEVEL);
-      const features = await runSingle(filterBank, tensorOf(samples, [1, 1, samples.length]));
-      prints.push(floatsOf(await runSingle(network, features)));
-      onProgress(prints.length / voices.length);
-    }
-    return prints;
+  const printOf = async (clip: Float32Array): Promise<Float32Array> => {
+    const samples = setLevel(fitLength(clip, Math.max(clip.length, SHORTEST_CLIP_SAMPLES)));
+    const features = await runSingle(filterBank, tensorOf(samples, [1, 1, samples.length]));
+    return floatsOf(await runSingle(network, features));
   };
-  return { print, proofMs: 0 };
+  const print: Printer['print'] = (audio, voices, onProgress) => {
+    let done = 0;
+    return mapConcurrently(voices, 1, (voice) =>
+      printOf(splice(audio, voice.clip)).finally(() => onProgress(++done / voices.length)),
+    );
+  };
+  const compare: Printer['compare'] = async (some, others) => {
+    const printsOf = (people: typeof some) =>
+      mapConcurrently(people, 1, async (clips) =>
+        toUnit(await printOf(Float32Array.from(clips.flatMap((clip) => [...clip])))),
+      );
+    const [first, second] = [await printsOf(some), await printsOf(others)];
+    return first.map((one) => second.map((other) => dot(one, other) - SAME_PERSON_COSINE));
+  };
+  return { print, compare, proofMs: 0 };
 }

@@ -1,6 +1,6 @@
-import { SAMPLES_PER_MS, setLevel, splice, type Audio } from '../../core/audio.ts';
-import { splitRuns } from '../../core/lists.ts';
-import { argmax, dot, range, sum } from '../../core/numbers.ts';
+import { SAMPLES_PER_MS, setLevel, splice } from '../../core/audio.ts';
+import { mapConcurrently, splitRuns } from '../../core/lists.ts';
+import { argmax, dot, mean, range, sum } from '../../core/numbers.ts';
 import type { Session } from '../onnx/runtime.ts';
 import { classify, LOCAL_SPEAKERS, POWERSET } from '../speech/segmentation.ts';
 import type { Printer } from './diarize.ts';
@@ -9,7 +9,7 @@ import { fitLength, type Voice } from './voices.ts';
 const CLIP_MS = 2500;
 const CLIP_SAMPLES = CLIP_MS * SAMPLES_PER_MS;
 const GAP_SAMPLES = 200 * SAMPLES_PER_MS;
-const LEVEL = 0.05;
+
 /** Landmarks are added until nearly every voice has matched a few. Two people need few, and a panel many. */
 const FEWEST_LANDMARKS = 8;
 const MOST_LANDMARKS = 32;
@@ -18,6 +18,8 @@ const UNMET_SHARE = 0.05;
 /** A clip with a cough in it can match no other, and is no new speaker for that. */
 const PROOF_MS = 15_000;
 const BATCH = 16;
+/** The mean answer above which people of two recordings are taken for one. */
+const SAME_PERSON_ODDS = 0.6;
 
 /**
  * Voice prints without a speaker network. Two clips are spliced into one window, and the segmentation model
@@ -26,6 +28,7 @@ const BATCH = 16;
  */
 export function splicedPrinter(segmentation: Session): Printer {
   const print: Printer['print'] = async (audio, voices, onProgress) => {
+    const clipOf = (voice: Voice): Float32Array => evened(splice(audio, voice.clip));
     const prints = voices.map((): number[] => []);
     const worth = voices.map((voice) => Math.min(voice.aloneMs / CLIP_MS, 1));
     const unused = new Set(range(voices.length));
@@ -36,12 +39,12 @@ export function splicedPrinter(segmentation: Session): Printer {
       if (round >= FEWEST_LANDMARKS && unmet < UNMET_SHARE) break;
       const landmark = argmax(needs.map((need, index) => (unused.has(index) ? need + worth[index] : -1)));
       unused.delete(landmark);
-      const reference = clipOf(audio, voices[landmark]);
+      const reference = clipOf(voices[landmark]);
       for (const batch of splitRuns(range(voices.length), (_, run) => run.length === BATCH)) {
-        const answers = await compare(
+        const answers = await hearBeside(
           segmentation,
           reference,
-          batch.map((index) => clipOf(audio, voices[index])),
+          batch.map((index) => clipOf(voices[index])),
         );
         batch.forEach((index, row) => prints[index].push(answers[row]));
         done += batch.length;
@@ -50,14 +53,22 @@ export function splicedPrinter(segmentation: Session): Printer {
     }
     return prints.map((answers) => Float32Array.from(answers));
   };
-  return { print, proofMs: PROOF_MS };
+  const compare: Printer['compare'] = (some, others) =>
+    mapConcurrently(some, 1, (one) =>
+      mapConcurrently(others, 1, async (other) => {
+        const answers = await mapConcurrently(one, 1, (clip) =>
+          hearBeside(segmentation, evened(clip), other.map(evened)),
+        );
+        return mean(answers.flat()) - SAME_PERSON_ODDS;
+      }),
+    );
+  return { print, compare, proofMs: PROOF_MS };
 }
 
-const clipOf = (audio: Audio, voice: Voice): Float32Array =>
-  setLevel(fitLength(splice(audio, voice.clip), CLIP_SAMPLES), LEVEL);
+const evened = (clip: Float32Array): Float32Array => setLevel(fitLength(clip, CLIP_SAMPLES));
 
 /** For each clip, the probability that it has the same speaker as `reference`. */
-async function compare(
+async function hearBeside(
   segmentation: Session,
   reference: Float32Array,
   clips: readonly Float32Array[],

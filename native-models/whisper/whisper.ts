@@ -13,7 +13,6 @@ import { TokenPenalties } from './token-penalties.ts';
 const MOST_WINDOWS = 8;
 /** Whisper's features are not level-free, and it hears less well far below the level that it was trained on. */
 const QUIETEST_LEVEL = 0.01;
-const USUAL_LEVEL = 0.05;
 
 export interface WhisperSetup {
   readonly graphs: string;
@@ -60,7 +59,7 @@ export class Whisper {
   async encode(samples: Float32Array): Promise<Float32Array> {
     const window = new Float32Array(WINDOW_SAMPLES);
     window.set(samples);
-    if (rootMeanSquare(samples) < QUIETEST_LEVEL) setLevel(window.subarray(0, samples.length), USUAL_LEVEL);
+    if (rootMeanSquare(samples) < QUIETEST_LEVEL) setLevel(window.subarray(0, samples.length));
     return floatsOf(await runSingle(this.sessions.encoder, tensorOf(window, [1, 1, WINDOW_SAMPLES])));
   }
 

@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { planChunks } from '../../core/recognition/chunks.ts';
+import { joinChunks } from '../../core/recognition/join.ts';
 import { findSpeech } from '../../core/recognition/speech.ts';
 import { openSession } from '../../native-models/onnx/runtime.ts';
 import { frameStartMs, segment } from '../../native-models/speech/segmentation.ts';
@@ -16,10 +18,17 @@ const ignore = () => undefined;
 async function recognise(whisper, { samples = sampleSamples(), speech = undefined, ...options } = {}) {
   const audio = audioOf(samples);
   speech ??= findSpeech(audio, (await segment(segmentation, audio, ignore)).speech, frameStartMs);
-  const recogniser = new Recogniser(whisper, speech, audio.durationMs);
+  const plan = planChunks(speech, audio.durationMs);
+  const recogniser = new Recogniser(whisper, plan);
   const language = options.language ?? (await recogniser.detectLanguage(audio, ignore));
-  return (await recogniser.recognise(audio, { translate: false, glossary: '', ...options, language }, ignore))
-    .words;
+  const results = [];
+  await recogniser.recognise(
+    audio,
+    { speech, wanted: [...plan.keys()], translate: false, glossary: '', ...options, language },
+    ignore,
+    (result) => (results[result.index] = result),
+  );
+  return joinChunks(plan, results, audio.durationMs).words;
 }
 
 /** The sample's words, each timed inside the turn that it was said in. */

@@ -1,0 +1,122 @@
+import type { Draft } from '../editing/draft.ts';
+import type { Edit, EditKind } from '../editing/edit.ts';
+import type { Progress } from '../progress.ts';
+import type { Span } from '../spans.ts';
+import type { TextRange } from '../text/words.ts';
+
+export interface Recording {
+  readonly id: number;
+  readonly name: string;
+  readonly path: string;
+  /** Zero until the file has been read. */
+  readonly durationMs: number;
+  readonly hasPicture: boolean;
+  readonly language: string | null;
+  /** What went wrong in reading the file, where the rest of it could be read. */
+  readonly damage: string | null;
+  readonly checkedShare: number;
+  readonly addedAtMs: number;
+}
+
+export interface ListedRecording extends Recording {
+  readonly isMissing: boolean;
+  readonly hasText: boolean;
+  readonly isTranscribed: boolean;
+  readonly speakers: readonly { readonly id: number; readonly name: string; readonly colour: number }[];
+}
+
+/** A job that is done has no row. One that is `waiting` needs a model that nobody has agreed to download. */
+export interface Job {
+  readonly id: number;
+  readonly recordingId: number;
+  readonly state: 'queued' | 'running' | 'paused' | 'waiting' | 'cancelled' | 'failed';
+  /** The part to transcribe again, or null for a recording's first transcription. */
+  readonly range: Span | null;
+  /** Why it failed, or the id of the model that it waits for. */
+  readonly reason: string | null;
+}
+
+export interface Library {
+  readonly name: string;
+  readonly folder: string;
+  readonly recordings: readonly ListedRecording[];
+  /** In the order in which they will run. */
+  readonly jobs: readonly Job[];
+}
+
+export interface Added {
+  readonly recordingIds: readonly number[];
+  readonly relinkedIds: readonly number[];
+  readonly alreadyThere: number;
+  readonly problems: readonly string[];
+}
+
+/** Revisions count a recording's edits. `lastEditId` tells a window whether its last one arrived. */
+export interface Version {
+  readonly revision: number;
+  readonly lastEditId: number;
+}
+
+export interface DraftState extends Version {
+  readonly canUndo: boolean;
+  readonly canRedo: boolean;
+}
+
+/** The edits since some revision, or the whole draft where they are no longer at hand. */
+export type CatchUp = DraftState & ({ readonly edits: readonly Edit[] } | { readonly draft: Draft });
+
+export interface HistoryEntry {
+  readonly id: number;
+  readonly atMs: number;
+  readonly kind: EditKind;
+  readonly removed: string;
+  readonly added: string;
+}
+
+export interface Hit extends TextRange {
+  readonly recordingId: number;
+  readonly recordingName: string;
+  readonly speakerId: number | null;
+  readonly speakerName: string;
+  readonly language: string;
+  readonly startMs: number;
+  /** The words around the hit, which `from` and `to` point into. */
+  readonly text: string;
+}
+
+export type Preparation =
+  | { readonly state: 'ready' }
+  | { readonly state: 'preparing'; readonly fraction: number }
+  | { readonly state: 'failed'; readonly reason: string };
+
+export interface NameSuggestion {
+  readonly speakerId: number;
+  readonly name: string;
+  readonly recordingName: string;
+}
+
+export interface ModelView {
+  readonly id: string;
+  readonly role: 'recognition' | 'segmentation' | 'voices' | 'detection';
+  readonly purpose: string;
+  /** On disk if it is installed, else to download. Zero if that is not known. */
+  readonly bytes: number;
+  readonly isInstalled: boolean;
+  /** Part of what a first job fetches. */
+  readonly isStarter: boolean;
+  readonly download: Progress | 'queued' | undefined;
+  readonly failure: string | undefined;
+}
+
+/** What the back end tells every window. */
+export type News =
+  | { readonly kind: 'library' | 'project' }
+  | { readonly kind: 'models'; readonly models: readonly ModelView[] }
+  | { readonly kind: 'progress'; readonly jobId: number; readonly progress: Progress }
+  | { readonly kind: 'revision'; readonly recordingId: number; readonly revision: number };
+
+/** What the desktop shell adds to the window. A browser has none of it. */
+export interface DesktopBridge {
+  pathOf(file: object): string;
+  choose(what: 'files' | 'folder'): Promise<string[]>;
+}

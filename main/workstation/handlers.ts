@@ -1,0 +1,64 @@
+import type { Handlers } from '../../core/api/contract.ts';
+import { draftOf } from '../../core/editing/draft.ts';
+import { UserError } from '../../core/errors.ts';
+import { search } from '../project/search.ts';
+import { changePreferences, readPreferences } from './preferences-file.ts';
+import { recluster, suggestNames } from './voices.ts';
+import type { Workstation } from './workstation.ts';
+
+/** What each call of the contract does, to the project that is open when it arrives. */
+export function handlersOf(workstation: Workstation): Handlers {
+  const { open, models } = workstation;
+  const { project, cache, queue } = open;
+  const { drafts, sources, jobs } = project;
+  return {
+    preferences: readPreferences,
+    setPreferences: changePreferences,
+    openProject: ({ path }) => workstation.switchTo(path),
+    library: () => open.library(),
+    addMedia: ({ paths }) => open.add((onAdded) => sources.admitAll(paths, onAdded)),
+    relinkMedia: ({ paths }) => open.add(() => sources.admitAll(paths)),
+    renameRecording({ recordingId, name }) {
+      project.recordings.update(recordingId, { name });
+      project.tell({ kind: 'library' });
+    },
+    deleteRecording: ({ recordingId }) => open.deleteRecording(recordingId),
+    search: ({ query, limit }) => search(project.database, query, limit),
+
+    transcribe: (request) => open.transcribe(request),
+    steerJobs: (request) => queue.steer(request),
+    moveJob({ jobId, beforeJobId }) {
+      jobs.move(jobId, beforeJobId);
+      queue.advance();
+    },
+    useModel({ jobIds, model }) {
+      project.database.write(() => jobIds.forEach((id) => jobs.setModel(id, model)));
+      queue.retryWaiting();
+    },
+
+    draft: ({ recordingId, sinceRevision }) => drafts.catchUp(recordingId, sinceRevision),
+    edit: (request) => drafts.accept(request),
+    step: ({ recordingId, direction }) => drafts.step(recordingId, direction),
+    history: ({ recordingId, limit }) => drafts.history.list(recordingId, limit),
+    earlierDraft: ({ recordingId, entryId }) => drafts.readAt(recordingId, entryId),
+    machineDraft({ recordingId }) {
+      const transcript = project.findings(recordingId).get('transcript');
+      if (!transcript) throw new UserError('The machine has not finished this recording yet.');
+      return draftOf(transcript);
+    },
+    speech: ({ recordingId }) => project.findings(recordingId).get('speech')?.spans ?? [],
+    prepare: ({ recordingId, copy }) => cache.prepare(recordingId, copy),
+    recluster: async ({ recordingId, speakers }) => ({
+      speakers: await recluster(project, recordingId, speakers),
+    }),
+    suggestNames: ({ recordingId }) =>
+      suggestNames(project, cache, recordingId, readPreferences().speakerModel),
+
+    models: () => models.list(),
+    lookUpModel: ({ id }) => models.lookUp(id),
+    pullModels: ({ ids }) => models.pull(ids),
+    stopDownload: ({ id }) => models.stop(id),
+    importModel: ({ path }) => models.import(path),
+    removeModel: ({ id }) => models.remove(id),
+  };
+}

@@ -1,0 +1,105 @@
+import { basename, join } from 'node:path';
+import type { CallRequest } from '../../core/api/contract.ts';
+import { jobOptions } from '../../core/api/preferences.ts';
+import type { Added, Library, News } from '../../core/api/views.ts';
+import { UserError } from '../../core/errors.ts';
+import { mapConcurrently } from '../../core/lists.ts';
+import { lengthMs } from '../../core/spans.ts';
+import { Queue } from '../jobs/queue.ts';
+import { openSqlite } from '../project/database.ts';
+import { PlaybackCache } from '../project/playback-cache.ts';
+import { Project } from '../project/project.ts';
+import { readPreferences } from './preferences-file.ts';
+
+const WATCH_INTERVAL_MS = 1000;
+
+/** SQLite's lock, unlike a file that marks one, goes with its process however that ends. */
+function lockQueue(folder: string): { close(): unknown } {
+  const lock = openSqlite(join(folder, '.lock'), { timeout: 500 });
+  try {
+    lock.pragma('journal_mode = MEMORY');
+    return lock.exec('BEGIN EXCLUSIVE');
+  } catch (error) {
+    lock.close();
+    throw (error as { code?: string }).code === 'SQLITE_BUSY'
+      ? new UserError(`${folder} is already open in another Tapescript.`)
+      : error;
+  }
+}
+
+/** A project in the workstation, with its queue running. Commands may add to it meanwhile. */
+export class OpenProject {
+  readonly project: Project;
+  readonly cache: PlaybackCache;
+  readonly queue: Queue;
+  private readonly lock: { close(): unknown };
+  private readonly watch: NodeJS.Timeout;
+
+  constructor(path: string, tell: (news: News) => void) {
+    const project = (this.project = new Project(path, tell));
+    try {
+      this.lock = lockQueue(project.folder);
+    } catch (error) {
+      project.close();
+      throw error;
+    }
+    this.cache = new PlaybackCache(project);
+    this.queue = new Queue(project, this.cache);
+    let seen = project.database.setting('data_version');
+    this.watch = setInterval(() => {
+      const version = project.database.setting('data_version');
+      if (version !== seen) this.queue.advance();
+      seen = version;
+    }, WATCH_INTERVAL_MS);
+  }
+
+  async library(): Promise<Library> {
+    const { folder, recordings, sources, jobs } = this.project;
+    const [stored, pending] = [recordings.list(), jobs.list()];
+    const listed = await mapConcurrently(stored, 2, async (recording) => {
+      const path = await sources.locate(recording);
+      return { ...recording, path: path ?? recording.path, isMissing: path === undefined };
+    });
+    return { name: basename(folder), folder, recordings: listed, jobs: pending };
+  }
+
+  /** `admit` takes files in. Each new one is queued, and jobs that had lost their file go on. */
+  async add(admit: (onAdded: (recordingId: number) => void) => Promise<Added>): Promise<Added> {
+    const { jobs } = this.project;
+    const options = jobOptions.parse(readPreferences());
+    const added = await admit((recordingId) => jobs.add(recordingId, options));
+    for (const { id, state, recordingId } of jobs.list()) {
+      if (state === 'failed' && added.relinkedIds.includes(recordingId)) jobs.setState(id, 'queued');
+    }
+    this.queue.advance();
+    return added;
+  }
+
+  transcribe({ recordingId, range, options }: CallRequest<'transcribe'>): void {
+    const { jobs, recordings } = this.project;
+    recordings.get(recordingId);
+    if (range && lengthMs(range) <= 0) throw new UserError('The passage has no length.');
+    if (range ?? !jobs.list().some((job) => job.recordingId === recordingId && !job.range))
+      jobs.add(recordingId, jobOptions.parse({ ...readPreferences(), ...options }), range);
+    this.queue.advance();
+  }
+
+  /** The recording's own file stays, unless it is the project's copy. */
+  async deleteRecording(recordingId: number): Promise<void> {
+    const { jobs, recordings, sources } = this.project;
+    const recording = recordings.get(recordingId);
+    const jobIds = jobs.list().flatMap((job) => (job.recordingId === recordingId ? job.id : []));
+    await Promise.all([this.queue.steer({ jobIds, action: 'dismiss' }), this.cache.stop(recordingId)]);
+    await this.cache.remove(recordingId);
+    recordings.delete(recordingId);
+    sources.removeCopy(recording);
+    this.project.tell({ kind: 'library' });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.watch);
+    await Promise.all([this.queue.close(), this.cache.stop()]);
+    this.project.close();
+    this.lock.close();
+  }
+}

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import Unplug from '@lucide/svelte/icons/unplug';
+  import { messageOf } from '../../core/errors.ts';
+  import { desktop } from '../api.ts';
+  import Editor from '../editor/Editor.svelte';
+  import { onKeyDown, onKeyUp, provide } from '../keys/keys.ts';
+  import ShortcutSheet from '../keys/ShortcutSheet.svelte';
+  import { chooseMedia } from '../library/adding.svelte.ts';
+  import DropTarget from '../library/DropTarget.svelte';
+  import Library from '../library/Library.svelte';
+  import ModelsDialog from '../library/ModelsDialog.svelte';
+  import SearchDialog from '../library/SearchDialog.svelte';
+  import Empty from '../parts/Empty.svelte';
+  import Menu from '../parts/Menu.svelte';
+  import QuestionDialog from '../parts/QuestionDialog.svelte';
+  import { locale, t } from '../strings/index.ts';
+  import { app } from './app.svelte.ts';
+  import { messages } from './messages.svelte.ts';
+  import SettingsDialog from './SettingsDialog.svelte';
+  import Toasts from './Toasts.svelte';
+
+  const DIALOGS = {
+    search: SearchDialog,
+    models: ModelsDialog,
+    settings: SettingsDialog,
+    shortcuts: ShortcutSheet,
+  };
+
+  void app.start();
+  provide({
+    library: () => app.go(undefined),
+    add: () => chooseMedia('files'),
+    search: () => (app.dialog = 'search'),
+    models: () => (app.dialog = 'models'),
+    settings: () => (app.dialog = 'settings'),
+    shortcuts: () => (app.dialog = 'shortcuts'),
+  });
+
+  const recording = $derived(
+    app.isReady ? app.library.recordings.find(({ id }) => id === app.place?.recordingId) : undefined,
+  );
+
+  $effect.pre(() => {
+    document.documentElement.lang = locale();
+    if (app.isReady) document.documentElement.dataset.theme = app.preferences.theme;
+  });
+
+  /** No action fails in silence. */
+  function onunhandledrejection({ reason }: PromiseRejectionEvent): void {
+    if (!(reason instanceof DOMException && reason.name === 'AbortError'))
+      messages.warn(t('That could not be done.'), messageOf(reason));
+  }
+</script>
+
+<svelte:window
+  onkeydowncapture={onKeyDown}
+  onkeyupcapture={onKeyUp}
+  onblur={() => onKeyUp()}
+  {onunhandledrejection}
+/>
+
+{#if app.isReady}
+  {#if !app.isConnected}
+    <div class="banner grave" role="alert">
+      <Unplug size={16} />
+      {t(
+        desktop
+          ? 'Reconnecting… Editing waits until then.'
+          : 'Tapescript has stopped. Start it again and open its new address; saved work is safe.',
+      )}
+    </div>
+  {/if}
+  {#if recording}
+    {#key recording.id}<Editor {recording} />{/key}
+  {:else}
+    <Library />
+  {/if}
+  {#if app.dialog}
+    {const OpenDialog = $derived(DIALOGS[app.dialog])}
+    <OpenDialog />
+  {/if}
+  {#if messages.question}{#key messages.question}<QuestionDialog question={messages.question} />{/key}{/if}
+  <DropTarget />
+  <Menu />
+  <Toasts />
+{:else if app.startFailure}
+  <main class="row grow">
+    <Empty icon={Unplug} title={t('Tapescript cannot be reached')} text={app.startFailure} />
+  </main>
+{/if}

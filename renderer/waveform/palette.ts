@@ -1,0 +1,27 @@
+import { COLOUR_COUNT } from '../../core/editing/draft.ts';
+import { range } from '../../core/numbers.ts';
+
+const NAMES = ['ink', 'soft', 'line', 'edge', 'sunken', 'wave', 'warning', 'good', 'accent'] as const;
+
+type Colours = Record<(typeof NAMES)[number], string>;
+
+export type Palette = Colours & {
+  readonly speakers: readonly string[];
+  readonly font: string;
+};
+
+/** A canvas knows neither variables nor themes, so an element works the colours out. */
+export function readPalette(): Palette {
+  const probe = document.body.appendChild(document.createElement('span'));
+  const colourOf = (name: string): string => {
+    probe.style.color = `var(--${name})`;
+    return getComputedStyle(probe).color;
+  };
+  const palette = {
+    ...(Object.fromEntries(NAMES.map((name) => [name, colourOf(name)])) as Colours),
+    speakers: range(COLOUR_COUNT).map((colour) => colourOf(`speaker-${colour}`)),
+    font: getComputedStyle(probe).fontFamily,
+  };
+  probe.remove();
+  return palette;
+}
