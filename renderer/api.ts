@@ -4,7 +4,9 @@ import { UserError } from '../core/errors.ts';
 
 export const desktop = (window as { tapescript?: DesktopBridge }).tapescript;
 
-const identity = { token: new URLSearchParams(location.search).get('token') ?? '' } as Record<string, string>;
+const identity: { token: string; project?: string } = {
+  token: new URLSearchParams(location.search).get('token') ?? '',
+};
 
 /** From now on, the back end refuses this window's requests if it has another project open. */
 export function bindToProject(folder: string): void {

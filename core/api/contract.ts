@@ -39,9 +39,10 @@ export const REQUESTS = {
   moveJob: job.extend({ beforeJobId: id.nullable() }),
   useModel: z.object({ jobIds: z.array(id), model: z.string().min(1) }),
 
-  draft: recording.extend({ sinceRevision: z.int().nullable() }),
+  draft: recording.extend({ sinceRevision: z.int().nullable(), windowId: id.optional() }),
   edit: recording.extend({
     baseRevision: z.int(),
+    windowId: id,
     editId: id,
     kind: z.enum(EDIT_KINDS),
     joinsLast: z.boolean(),

@@ -51,19 +51,18 @@ export interface Added {
   readonly problems: readonly string[];
 }
 
-/** Revisions count a recording's edits. `lastEditId` tells a window whether its last one arrived. */
-export interface Version {
+export interface DraftState {
+  /** How many edits the recording has had. */
   readonly revision: number;
-  readonly lastEditId: number;
-}
-
-export interface DraftState extends Version {
   readonly canUndo: boolean;
   readonly canRedo: boolean;
 }
 
 /** The edits since some revision, or the whole draft where they are no longer at hand. */
-export type CatchUp = DraftState & ({ readonly edits: readonly Edit[] } | { readonly draft: Draft });
+export type CatchUp = DraftState & {
+  /** The last edit of the window that asks, so that it does not send one twice. */
+  readonly lastEditId: number | undefined;
+} & ({ readonly edits: readonly Edit[] } | { readonly draft: Draft });
 
 export interface HistoryEntry {
   readonly id: number;

@@ -1,7 +1,7 @@
 import { isUnspaced, type TextRange } from './words.ts';
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々ｰ\p{sc=Thai}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Khmer}`;
-const SIGNS = String.raw`\p{M}\u200c\u200dﾞﾟ`;
+const SIGNS = String.raw`\p{M}\p{Join_Control}ﾞﾟ`;
 /** A word, or one letter of a script that has no spaces, so that any run of such letters can be found. */
 const TERM = new RegExp(
   String.raw`(?=\p{L}|\p{N})[${UNSPACED}][${SIGNS}]*|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{Co}][${SIGNS}]*)+`,

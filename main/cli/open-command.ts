@@ -64,11 +64,13 @@ async function startBackEnd(project: string | undefined, port: number): Promise<
   const workstation = new Workstation(project);
   // Closing folds the write-ahead log into the file, which can then be copied alone.
   process.on('exit', () => workstation.open.project.close());
-  process.on('disconnect', () => process.exit());
+
   const { address, launchAddress } = await serve(workstation, port, token).catch(async (error: unknown) => {
     await workstation.open.close();
     throw error;
   });
+  // The desktop shell has closed its channel, or is gone.
+  process.on('disconnect', () => process.exit());
   console.log(address);
   return launchAddress;
 }

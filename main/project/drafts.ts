@@ -1,5 +1,5 @@
 import type { CallRequest } from '../../core/api/contract.ts';
-import type { CatchUp, DraftState, News, Version } from '../../core/api/views.ts';
+import type { CatchUp, DraftState, News } from '../../core/api/views.ts';
 import { EMPTY_DRAFT, type Draft } from '../../core/editing/draft.ts';
 import { applyEdit, editBetween, isEmptyEdit, type Edit, type EditKind } from '../../core/editing/edit.ts';
 import { checkedShare, marksOf } from '../../core/editing/marks.ts';
@@ -11,6 +11,7 @@ import { noSuchRecording } from './recordings.ts';
 
 /** A window that is further behind than this reads the whole draft again. */
 const RECENT_EDITS = 20;
+const RECENT_WINDOWS = 100;
 
 /** The recordings' drafts. Each change is one edit, written with its history and search terms in one transaction. */
 export class Drafts {
@@ -43,9 +44,13 @@ export class Drafts {
     return back ? applyEdit(draft, back) : draft;
   }
 
-  catchUp(recordingId: number, sinceRevision: number | null): CatchUp {
+  catchUp({ recordingId, sinceRevision, windowId }: CallRequest<'draft'>): CatchUp {
     return this.database.read(() => {
-      const state = this.state(recordingId);
+      const receipt = this.database.get<{ editId: number }>(
+        'SELECT editId FROM receipts WHERE windowId = ?',
+        windowId,
+      );
+      const state = { ...this.state(recordingId), lastEditId: receipt?.editId };
       const missed = this.recent.filter(
         (own) => own.recordingId === recordingId && own.revision > (sinceRevision ?? Infinity),
       );
@@ -59,6 +64,7 @@ export class Drafts {
   accept({
     recordingId,
     baseRevision,
+    windowId,
     editId,
     kind,
     joinsLast,
@@ -66,7 +72,11 @@ export class Drafts {
   }: CallRequest<'edit'>): DraftState | null {
     const isApplied = this.commit(recordingId, () => {
       if (this.header(recordingId).revision !== baseRevision) return undefined;
-      this.database.run('UPDATE recordings SET lastEditId = ? WHERE id = ?', editId, recordingId);
+      this.database.run('INSERT OR REPLACE INTO receipts (windowId, editId) VALUES (?, ?)', windowId, editId);
+      this.database.run(
+        'DELETE FROM receipts WHERE id <= (SELECT id FROM receipts ORDER BY id DESC LIMIT 1 OFFSET ?)',
+        RECENT_WINDOWS,
+      );
       this.history.record(recordingId, kind, edit, joinsLast);
       return edit;
     });
@@ -133,21 +143,17 @@ export class Drafts {
   }
 
   private state(recordingId: number): DraftState {
-    const { revision, lastEditId } = this.header(recordingId);
     return {
-      revision,
-      lastEditId,
+      revision: this.header(recordingId).revision,
       canUndo: this.history.can(recordingId, 'undo'),
       canRedo: this.history.can(recordingId, 'redo'),
     };
   }
 
-  private header(recordingId: number): Version & { durationMs: number } {
+  private header(recordingId: number): { revision: number; durationMs: number } {
     return (
-      this.database.get(
-        'SELECT revision, lastEditId, durationMs FROM recordings WHERE id = ?',
-        recordingId,
-      ) ?? noSuchRecording()
+      this.database.get('SELECT revision, durationMs FROM recordings WHERE id = ?', recordingId) ??
+      noSuchRecording()
     );
   }
 }

@@ -15,8 +15,7 @@ export const MIGRATIONS: readonly string[] = [
     damage TEXT,
     checkedShare REAL NOT NULL DEFAULT 0,
     addedAtMs INTEGER NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 0,
-    lastEditId INTEGER NOT NULL DEFAULT 0
+    revision INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX recordingsBySize ON recordings (bytes);
 
@@ -77,6 +76,13 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX historyInOrder ON history (recordingId, id);
   CREATE INDEX historyStacks ON history (recordingId, stack, id);
+
+  -- The last edit of each recent window, which may not have heard that it arrived.
+  CREATE TABLE receipts (
+    id INTEGER PRIMARY KEY,
+    windowId INTEGER NOT NULL UNIQUE,
+    editId INTEGER NOT NULL
+  ) STRICT;
 
   CREATE TABLE findings (
     recordingId INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,

@@ -14,7 +14,7 @@ import type { Env } from './guard.ts';
 /** Several times an edit that replaces all of a day-long transcript. */
 const MOST_BODY_BYTES = 256e6;
 
-const sendFile = async (context: Context<Env>, path: string | undefined): Promise<Response> =>
+const sendFile = async (context: Context<Env, string>, path: string | undefined): Promise<Response> =>
   (path === undefined ? undefined : await serveStatic({ path })(context, () => Promise.resolve())) ??
   context.notFound();
 

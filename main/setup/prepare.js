@@ -38,22 +38,30 @@ function installPackages() {
 
 async function build() {
   const esbuild = await import('esbuild');
+  // Bundled packages load several times faster than their thousand files.
+  const shared = { absWorkingDir: root, bundle: true, external: ['electron'] };
   await esbuild.build({
-    absWorkingDir: root,
+    ...shared,
     entryPoints: {
       cli: 'main/cli/main.ts',
+      desktop: 'main/desktop/main.ts',
       engine: 'main/engine/process.ts',
       programs: 'main/setup/programs.ts',
     },
     outdir: 'dist',
     platform: 'node',
     format: 'esm',
-    // Bundled packages load several times faster than their thousand files.
-    bundle: true,
     banner: {
       js: "#!/usr/bin/env node\nconst require = (await import('node:module')).createRequire(import.meta.url);",
     },
     logLevel: 'error',
+  });
+  // A sandboxed window cannot load its preload script as a module.
+  await esbuild.build({
+    ...shared,
+    entryPoints: ['main/desktop/preload.ts'],
+    outfile: 'dist/preload.cjs',
+    format: 'cjs',
   });
   await esbuild.stop();
 }

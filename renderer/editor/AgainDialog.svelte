@@ -46,7 +46,12 @@
       'The whole recording',
     )}
   </label>
-  <div class="row"><JobFields {choice} onchange={(changes) => Object.assign(choice, changes)} /></div>
+  <div class="row">
+    <JobFields
+      {choice}
+      onchange={(changes: Partial<typeof choice>) => (choice = { ...choice, ...changes })}
+    />
+  </div>
   <div class="row">
     <button disabled={!recording.isTranscribed} onclick={restore}>{t('Use the machine’s first text')}</button>
     <span class="grow"></span>

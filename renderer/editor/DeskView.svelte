@@ -23,8 +23,9 @@
 
   $effect(() => {
     const withdraw = untrack(() => provide(actionsOf(desk)));
-    const onRevision: typeof app.onRevision = (id = recordingId, revision = undefined) =>
-      id === recordingId && sync.hear(revision);
+    const onRevision: typeof app.onRevision = (id, revision) => {
+      if (id === undefined || id === recordingId) sync.hear(revision);
+    };
     app.onRevision = onRevision;
     sync.hear();
     text.editor.focus();
@@ -42,7 +43,9 @@
   $effect(() => player.setSpeed(app.preferences.speed));
 
   // The speech is known as soon as there is text.
-  $effect(() => void (hasText && call('speech', { recordingId }).then((speech) => (player.speech = speech))));
+  $effect(() => {
+    if (hasText) void call('speech', { recordingId }).then((speech) => (player.speech = speech));
+  });
 
   let followedJumps = 0;
   $effect(() => {
@@ -76,7 +79,7 @@
       class="transcript grow"
       hidden={!hasText}
       style:--text-size="{app.preferences.textSize}px"
-      {@attach (box) => box.append(text.editor.dom)}
+      {@attach (box: HTMLElement) => box.append(text.editor.dom)}
     ></div>
     {#if !hasText}<NoText {desk} />{/if}
   </main>

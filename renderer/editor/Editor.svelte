@@ -1,6 +1,6 @@
 <script lang="ts">
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
-  import { untrack } from 'svelte';
+  import { getAbortSignal, untrack } from 'svelte';
   import type { ListedRecording } from '../../core/api/views.ts';
   import { messageOf } from '../../core/errors.ts';
   import { call } from '../api.ts';
@@ -14,18 +14,18 @@
 
   // The desk outlives the recording's row by a moment when that is deleted.
   let known = $state.raw(untrack(() => recording));
-  $effect.pre(() => void (known = recording));
+  $effect.pre(() => {
+    known = recording;
+  });
 
   let desk = $state.raw<Desk>();
   let failure = $state<string>();
 
   $effect(() => {
-    const stop = new AbortController();
-    call('draft', { recordingId: untrack(() => known.id), sinceRevision: null }, stop.signal).then(
+    call('draft', { recordingId: untrack(() => known.id), sinceRevision: null }, getAbortSignal()).then(
       (answer) => 'draft' in answer && (desk = new Desk(() => known, answer)),
       (error: unknown) => (failure = messageOf(error)),
     );
-    return () => stop.abort();
   });
 </script>
 

@@ -62,7 +62,9 @@
   }
 
   $effect(() => provide({ find: open }));
-  $effect(() => void (isOpen && editor.dispatch({ effects: setSearchQuery.of(query) })));
+  $effect(() => {
+    if (isOpen) editor.dispatch({ effects: setSearchQuery.of(query) });
+  });
   $effect(() => {
     matches = undefined;
     if (!isOpen || !query.valid || desk.draft.paragraphs.length === 0) return undefined;

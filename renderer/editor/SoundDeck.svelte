@@ -18,7 +18,9 @@
   let peaks = $state.raw<Peaks>();
 
   // A file that has been relinked is worth another try.
-  $effect(() => void (!isMissing && untrack(() => sound.status?.state === 'failed' && sound.retry())));
+  $effect(() => {
+    if (!isMissing && untrack(() => sound.status?.state) === 'failed') untrack(sound.retry);
+  });
 
   $effect(() => {
     if (!isReady) return;

@@ -82,8 +82,8 @@ export class Desk {
   }
 
   change(kind: EditKind, intent: Intent, joinsLast = false): void {
-    if (!this.canEdit) return messages.say(t('The text cannot be changed just now.'));
-    this.sync.change(kind, intent, joinsLast);
+    if (this.canEdit) this.sync.change(kind, intent, joinsLast);
+    else messages.say(t('The text cannot be changed just now.'));
     this.show();
   }
 

@@ -22,7 +22,7 @@ export const shownField = StateField.define<Shown>({
   create: () => ({ draft: EMPTY_DRAFT, reference: EMPTY_DRAFT }),
   update(shown, { effects, docChanged, changes }) {
     const given = effects.find((effect) => effect.is(setShown));
-    if (given) return given.value as Shown;
+    if (given) return given.value;
     return docChanged
       ? { ...shown, draft: replaceText(shown.draft, listChanges(changes), shown.reference) }
       : shown;

@@ -12,9 +12,9 @@ export function prepare(
   recordingId: number,
   copy: 'sound' | 'picture',
   isWanted: () => boolean,
-): { status: Preparation | undefined; retry: () => void } {
+): { status: Preparation | undefined; retry: () => unknown } {
   let tries = $state(0);
-  const preparation = $state({ status: undefined as Preparation | undefined, retry: () => void tries++ });
+  const preparation = $state({ status: undefined as Preparation | undefined, retry: () => (tries += 1) });
   const dueTry = $derived(isWanted() && app.isConnected ? tries : undefined);
   $effect(() => {
     if (dueTry === undefined) return undefined;

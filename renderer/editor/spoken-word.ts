@@ -19,7 +19,7 @@ export const spokenField = StateField.define<TextRange | undefined>({
   create: () => undefined,
   update(range, { effects, changes, docChanged }) {
     const given = effects.find((effect) => effect.is(setSpoken));
-    if (given) return given.value as TextRange | undefined;
+    if (given) return given.value;
     return range && docChanged
       ? { from: changes.mapPos(range.from, -1), to: changes.mapPos(range.to, -1) }
       : range;

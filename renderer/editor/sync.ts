@@ -24,8 +24,6 @@ export interface SyncListener {
   readonly onStatus: () => void;
 }
 
-const RETRY_MS = 1000;
-
 /**
  * Keeps one recording's draft in step with the store. An edit shows at once and is sent at once, one request at a
  * time. If a job or another window got there first, the unsaved edits are made again on top of theirs.
@@ -33,6 +31,7 @@ const RETRY_MS = 1000;
 export class DraftSync {
   /** Why the last request failed, while it is being tried again. */
   failure: string | undefined;
+  private readonly windowId = newId();
   private unsaved: Unsaved[] = [];
   private mayBeBehind = false;
   private hasStepped = false;
@@ -46,6 +45,7 @@ export class DraftSync {
     private saved: Draft,
     public state: DraftState,
     private readonly listener: SyncListener,
+    private readonly retryMs = 1000,
   ) {}
 
   get draft(): Draft {
@@ -106,7 +106,7 @@ export class DraftSync {
         this.mayBeBehind = true;
         this.failure = messageOf(error);
         this.listener.onStatus();
-        await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+        await new Promise((resolve) => setTimeout(resolve, this.retryMs));
       }
     }
     this.working = undefined;
@@ -130,6 +130,7 @@ export class DraftSync {
       : await this.call('edit', {
           recordingId,
           baseRevision: this.state.revision,
+          windowId: this.windowId,
           editId,
           kind,
           joinsLast,
@@ -144,11 +145,12 @@ export class DraftSync {
     const answer = await this.call('draft', {
       recordingId: this.recordingId,
       sinceRevision: this.state.revision,
+      windowId: this.windowId,
     });
     const { revision, lastEditId, canUndo, canRedo } = answer;
     const isOwnStep = this.hasStepped;
     const isNew = revision !== this.state.revision;
-    [this.state, this.hasStepped] = [{ revision, lastEditId, canUndo, canRedo }, false];
+    [this.state, this.hasStepped] = [{ revision, canUndo, canRedo }, false];
     if (!isNew) return;
     this.saved = 'draft' in answer ? answer.draft : answer.edits.reduce(applyEdit, this.saved);
     this.unsaved = this.unsaved.slice(this.unsaved.findIndex(({ id }) => id === lastEditId) + 1);

@@ -27,7 +27,7 @@ export function provide(provided: Partial<Record<Command, Action>>): () => void 
 export const run = (command: Command): unknown => actions.get(command)?.();
 
 export const keysOf = (command: Command): readonly string[] =>
-  (app.preferences.shortcuts[command] as string[] | undefined) ?? COMMANDS[command].slice(1);
+  command in app.preferences.shortcuts ? app.preferences.shortcuts[command] : COMMANDS[command].slice(1);
 
 export const spell = (key: string): string =>
   key

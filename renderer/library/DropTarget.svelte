@@ -21,7 +21,7 @@
 </script>
 
 <svelte:window
-  ondragovercapture={(event) => (isOver = filesOf(event) !== undefined)}
+  ondragovercapture={(event: DragEvent) => (isOver = filesOf(event) !== undefined)}
   ondragleave={({ relatedTarget }) => (isOver &&= relatedTarget !== null)}
   {ondropcapture}
 />

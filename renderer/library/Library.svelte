@@ -2,6 +2,7 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import FileDown from '@lucide/svelte/icons/file-down';
   import Plus from '@lucide/svelte/icons/plus';
+  import type { JobOptions } from '../../core/api/preferences.ts';
   import { call, desktop } from '../api.ts';
   import iconUrl from '../icon.svg';
   import { hint } from '../keys/keys.ts';
@@ -86,7 +87,10 @@
           <Meter label={t('Copying {name}', { name: copying.name })} fraction={copying.fraction} />
         </div>{/if}
       <div class="row options">
-        <JobFields choice={app.preferences} onchange={(changes) => app.prefer(changes)} />
+        <JobFields
+          choice={app.preferences}
+          onchange={(changes: Partial<JobOptions>) => app.prefer(changes)}
+        />
         <SpeakerCount bind:value={() => app.preferences.speakers, (speakers) => app.prefer({ speakers })} />
       </div>
     </section>

@@ -80,7 +80,7 @@
     icon={Ellipsis}
     label={t('More')}
     aria-haspopup="menu"
-    onclick={(event) =>
+    onclick={(event: Event) =>
       menu.show(event, recording.name, [
         { label: t('Rename'), run: rename },
         { label: t('Delete'), isDangerous: true, run: remove },

@@ -6,6 +6,7 @@
 <script lang="ts">
   import Search from '@lucide/svelte/icons/search';
   import SearchX from '@lucide/svelte/icons/search-x';
+  import { getAbortSignal } from 'svelte';
   import type { Hit } from '../../core/api/views.ts';
   import { call } from '../api.ts';
   import { isComposing } from '../keys/keys.ts';
@@ -20,10 +21,8 @@
   let hits = $state.raw<readonly Hit[]>();
 
   $effect(() => {
-    const stop = new AbortController();
-    if (query.trim()) void call('search', { query, limit }, stop.signal).then((found) => (hits = found));
+    if (query.trim()) void call('search', { query, limit }, getAbortSignal()).then((found) => (hits = found));
     else hits = undefined;
-    return () => stop.abort();
   });
 
   function open({ recordingId, startMs }: Hit): void {

@@ -48,6 +48,8 @@
   const isMissing = ({ kind }: Concern): boolean =>
     kind === 'no-text' || kind === 'loop' || kind === 'invention';
 
+  const reveal = (item: HTMLElement): void => item.scrollIntoView({ block: 'nearest' });
+
   function typeHere(concern: Concern): void {
     desk.change('typing', (draft) => insertParagraph(draft, concern));
     const from = lineStart(
@@ -105,7 +107,7 @@
         </li>{/if}
       {#each listed.slice(first, first + PAGE) as concern, index (index)}
         {const isCurrent = $derived(current !== undefined && review.compare(concern, current) === 0)}
-        <li {@attach (item) => void (isCurrent && item.scrollIntoView({ block: 'nearest' }))}>
+        <li {@attach isCurrent && reveal}>
           <button class="entry" aria-current={isCurrent} onclick={() => review.visit(concern)}>
             <span class="row fine">
               <span class="grow">{t(LABELS[concern.kind])}</span><span class="figures">

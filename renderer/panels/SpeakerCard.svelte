@@ -29,8 +29,10 @@
   /** Each letter is saved as it is typed, and all of them are undone as one. */
   let hasTyped = false;
 
+  const tidied = (typed: string): string => typed.replace(/\s+/g, ' ').trim();
+
   function rename(typed: string): void {
-    const [name, speakerId] = [typed.replace(/\s+/g, ' ').trim(), id];
+    const [name, speakerId] = [tidied(typed), id];
     desk.change('speaker', (draft) => changeSpeaker(draft, speakerId, { name }), hasTyped);
     hasTyped = true;
   }
@@ -69,8 +71,15 @@
   }
 
   /** The field is the user's while they type in it, trailing space and all. */
-  const showName = (input: HTMLInputElement): void =>
-    void (speaker.name !== input.value.replace(/\s+/g, ' ').trim() && (input.value = speaker.name));
+  function showName(input: HTMLInputElement): void {
+    if (speaker.name !== tidied(input.value)) input.value = speaker.name;
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter' || isComposing(event)) return;
+    event.preventDefault();
+    desk.text.editor.focus();
+  }
 </script>
 
 <li class="card" style:--own={speakerColour(speaker.colour)}>
@@ -93,8 +102,7 @@
       readonly={!desk.canEdit}
       onfocus={() => (hasTyped = false)}
       oninput={({ currentTarget }) => rename(currentTarget.value)}
-      onkeydown={(event) =>
-        event.key === 'Enter' && !isComposing(event) && (event.preventDefault(), desk.text.editor.focus())}
+      {onkeydown}
       {@attach showName}
     />
     <IconButton icon={Play} label={t('Play a sample')} small disabled={talkMs === 0} onclick={playSample} />

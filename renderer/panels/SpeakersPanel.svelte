@@ -2,6 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import Users from '@lucide/svelte/icons/users-round';
   import X from '@lucide/svelte/icons/x';
+  import { getAbortSignal } from 'svelte';
   import type { NameSuggestion } from '../../core/api/views.ts';
   import { addSpeaker, changeSpeaker, lanesOf } from '../../core/editing/speakers.ts';
   import { sum } from '../../core/numbers.ts';
@@ -26,18 +27,17 @@
 
   let wanted = $state<number | null>(null);
   let isRegrouping = $state(false);
-  let regroupings = $state(0);
   let suggestions = $state.raw<readonly NameSuggestion[]>([]);
 
-  $effect(() => {
-    const stop = new AbortController();
+  async function suggest(): Promise<void> {
+    suggestions = [];
     // A suggestion is a convenience, and its failure no news.
-    if (isTranscribed && regroupings >= 0)
-      call('suggestNames', { recordingId }, stop.signal).then(
-        (found) => (suggestions = found),
-        () => undefined,
-      );
-    return () => stop.abort();
+    suggestions = await call('suggestNames', { recordingId }, getAbortSignal()).catch(() => []);
+  }
+
+  // Regrouping changes whose voice a speaker is.
+  $effect(() => {
+    if (isTranscribed && !isRegrouping) void suggest();
   });
 
   async function regroup(event: Event): Promise<void> {
@@ -47,8 +47,6 @@
       await desk.sync.settle();
       const found = await call('recluster', { recordingId, speakers: wanted });
       messages.say(t('Voices found: {count}', { count: found.speakers }));
-      suggestions = [];
-      regroupings++;
     } finally {
       isRegrouping = false;
     }

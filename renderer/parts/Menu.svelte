@@ -43,31 +43,31 @@
 </script>
 
 {#if menu.open}
-  {#key menu.open}
-    <div
-      role="menu"
-      tabindex="-1"
-      popover="auto"
-      aria-label={menu.open.title}
-      {onkeydown}
-      ontoggle={({ newState }) => newState === 'closed' && (menu.open = undefined)}
-      {@attach place}
-    >
-      {#each menu.open.items as item (item)}
-        <button
-          role="menuitem"
-          class={['quiet', { failure: item.isDangerous, 'is-chosen': item.isChosen }]}
-          onclick={() => choose(item)}
-        >
-          {#if item.colour !== undefined}<span class="dot" style:color={speakerColour(item.colour)}
-            ></span>{/if}
-          <span class="grow clipped">{item.label}</span>
-          {#if item.isChosen}<Check size={15} />{/if}
-          {#if item.key}<kbd>{item.key}</kbd>{/if}
-        </button>
-      {/each}
-    </div>
-  {/key}
+  {#key menu.open}<section aria-label={menu.open.title}>
+      <div
+        role="menu"
+        tabindex="-1"
+        popover="auto"
+        aria-label={menu.open.title}
+        {onkeydown}
+        ontoggle={({ newState }) => newState === 'closed' && (menu.open = undefined)}
+        {@attach place}
+      >
+        {#each menu.open.items as item (item)}
+          <button
+            role="menuitem"
+            class={['quiet', { failure: item.isDangerous, 'is-chosen': item.isChosen }]}
+            onclick={() => choose(item)}
+          >
+            {#if item.colour !== undefined}<span class="dot" style:color={speakerColour(item.colour)}
+              ></span>{/if}
+            <span class="grow clipped">{item.label}</span>
+            {#if item.isChosen}<Check size={15} />{/if}
+            {#if item.key}<kbd>{item.key}</kbd>{/if}
+          </button>
+        {/each}
+      </div>
+    </section>{/key}
 {/if}
 
 <style>

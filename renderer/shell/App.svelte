@@ -40,15 +40,21 @@
     app.isReady ? app.library.recordings.find(({ id }) => id === app.place?.recordingId) : undefined,
   );
 
+  const theme = $derived(app.isReady ? app.preferences.theme : 'system');
   $effect.pre(() => {
     document.documentElement.lang = locale();
-    if (app.isReady) document.documentElement.dataset.theme = app.preferences.theme;
+  });
+  $effect.pre(() => {
+    document.documentElement.dataset.theme = theme;
   });
 
   /** No action fails in silence. */
-  function onunhandledrejection({ reason }: PromiseRejectionEvent): void {
-    if (!(reason instanceof DOMException && reason.name === 'AbortError'))
-      messages.warn(t('That could not be done.'), messageOf(reason));
+  function onunhandledrejection(event: PromiseRejectionEvent): void {
+    const reason: unknown = event.reason;
+    // Requests are given up when what they were for has gone, and Svelte has a name of its own for that.
+    if (reason instanceof Error && ['AbortError', 'StaleReactionError'].includes(reason.name))
+      event.preventDefault();
+    else messages.warn(t('That could not be done.'), messageOf(reason));
   }
 </script>
 

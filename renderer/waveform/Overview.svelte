@@ -50,7 +50,7 @@
   onpointermove={scrub}
   {onkeydown}
 >
-  <canvas {@attach (canvas) => drawOverview(canvas, whole)}></canvas>
+  <canvas {@attach (canvas: HTMLCanvasElement) => drawOverview(canvas, whole)}></canvas>
   <span
     class="frame"
     style:left="{xOf(whole, view.startMs)}px"

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import { MediaQuery } from 'svelte/reactivity';
+
   import { moveTurnEdge, moveWordEdge } from '../../core/editing/boundaries.ts';
   import { argmax, clamp } from '../../core/numbers.ts';
   import { middleMs, type Span } from '../../core/spans.ts';
   import type { Desk } from '../editor/desk.svelte.ts';
   import { provide } from '../keys/keys.ts';
   import { speakerColour } from '../parts/menu.svelte.ts';
-  import { app } from '../shell/app.svelte.ts';
+
   import { nameOfSpeaker, t } from '../strings/index.ts';
   import {
     drawWaveform,
@@ -20,7 +20,7 @@
     type Handle,
   } from './drawing.ts';
   import Overview from './Overview.svelte';
-  import { readPalette } from './palette.ts';
+  import { followPalette } from './palette.svelte.ts';
   import type { Peaks } from './peaks.ts';
 
   const { desk, peaks }: { desk: Desk; peaks: Peaks } = $props();
@@ -28,20 +28,12 @@
   const durationMs = $derived(desk.recording.durationMs);
 
   const SHORTEST_VIEW_MS = 1000;
-  const FIRST_VIEW_MS = 12_000;
+  const FIRST_VIEW_MS = 8000;
   const REACH = 6;
   const LEAST_DRAG = 3;
   const LEAST_LABELLED_LANE = 11;
 
-  const prefersDark = new MediaQuery('prefers-color-scheme: dark');
-  let fontLoads = $state(0);
-  const look = $derived(`${app.preferences.theme} ${String(prefersDark.current)} ${fontLoads}`);
-  let palette = $state.raw(readPalette());
-  $effect(() => void (look && (palette = readPalette())));
-  $effect(() => {
-    document.fonts.onloadingdone = () => fontLoads++;
-    return () => (document.fonts.onloadingdone = null);
-  });
+  const palette = followPalette();
 
   let width = $state(0);
   let wantedStartMs = $state(0);
@@ -49,7 +41,7 @@
   const viewMs = $derived(Math.min(wantedMs, durationMs));
   const startMs = $derived(clamp(wantedStartMs, 0, durationMs - viewMs));
   const view = $derived({ startMs, endMs: startMs + viewMs });
-  const scene = $derived({ draft: desk.draft, peaks, palette, width, view });
+  const scene = $derived({ draft: desk.draft, peaks, palette: palette.current, width, view });
   const { speakers } = $derived(desk.draft);
 
   let handles: Handle[] = [];
@@ -81,6 +73,10 @@
   }
 
   $effect(() => provide({ zoomIn: () => zoom(0.5), zoomOut: () => zoom(2) }));
+
+  function draw(canvas: HTMLCanvasElement): void {
+    if (width > 0) handles = drawWaveform(canvas, scene);
+  }
 
   function onwheel(event: WheelEvent): void {
     event.preventDefault();
@@ -172,7 +168,7 @@
     onpointercancel={() => (drag = undefined)}
     onpointerleave={() => (hovered = undefined)}
   >
-    <canvas {@attach (canvas) => void (width > 0 && (handles = drawWaveform(canvas, scene)))}></canvas>
+    <canvas {@attach draw}></canvas>
     {@render band(player.loop, 'loop')}
     {@render band(swept ?? desk.marked, 'marked')}
     {#if drag?.handle ?? hovered}<span class="grip" style:translate="{drag?.handle ? drag.x : hovered?.x}px"

@@ -6,7 +6,7 @@ import { clamp } from '../../core/numbers.ts';
 import { crop, lengthMs, type Span } from '../../core/spans.ts';
 import { textOf } from '../../core/transcript.ts';
 import { clock } from '../strings/index.ts';
-import type { Palette } from './palette.ts';
+import type { Palette } from './palette.svelte.ts';
 import type { Peaks } from './peaks.ts';
 
 export interface Scene {
@@ -69,10 +69,13 @@ function fillSpan(
     Math.max(xOf(scene, span.startMs), -10),
     Math.min(xOf(scene, span.endMs), scene.width + 10),
   ];
-  if (right - left < 2 * radius + 1) return context.fillRect(left, top, Math.max(right - left, 0.5), height);
-  context.beginPath();
-  context.roundRect(left, top, right - left - Math.min(radius, 1), height, radius);
-  context.fill();
+  if (radius === 0 || right - left < 2 * radius + 1)
+    context.fillRect(left, top, Math.max(right - left, 0.5), height);
+  else {
+    context.beginPath();
+    context.roundRect(left, top, right - left - 1, height, radius);
+    context.fill();
+  }
 }
 
 /** In the colour of whoever's paragraph it is. */
@@ -129,10 +132,10 @@ function drawWords(context: CanvasRenderingContext2D, scene: Scene): Handle[] {
       context.fillStyle = word.estimated ? palette.line : palette.sunken;
       fillSpan(context, scene, word, WORDS_TOP, height, 3);
       const text = textOf(paragraph, [word]);
-      const [room, needed] = [right - left - 4, context.measureText(text).width];
+      const [room, needed] = [right - left - 3, context.measureText(text).width];
       context.fillStyle = palette.ink;
       // A word that is squeezed a little can still be read.
-      if (room >= 0.7 * needed)
+      if (room >= 0.55 * needed)
         context.fillText(
           text,
           left + 1.5 + Math.max(room - needed, 0) / 2,

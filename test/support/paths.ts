@@ -5,6 +5,7 @@ import envPaths from 'env-paths';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
+export const ROOT = inRepository('');
 export const CLI = inRepository('dist/cli.js');
 export const SAMPLE = inRepository('docs/sample.opus');
 

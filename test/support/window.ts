@@ -56,9 +56,23 @@ export async function startBackEnd({ home, project, env = {}, port = 0 }) {
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: findChromium(),
-    args: ['--disable-background-networking'],
+    args: ['--font-render-hinting=none'],
     ignoreDefaultArgs: ['--hide-scrollbars'],
   });
+
+/** The player's element is not on the page. This keeps it as `window.sound`, with the times that it is sent to. */
+function watchSound() {
+  window.Audio = new Proxy(Audio, { construct: (Element) => (window.sound = new Element()) });
+  const time = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, 'currentTime');
+  window.seeks = [];
+  Object.defineProperty(HTMLAudioElement.prototype, 'currentTime', {
+    ...time,
+    set(seconds) {
+      window.seeks.push(Math.round(1000 * seconds));
+      time.set.call(this, seconds);
+    },
+  });
+}
 
 /** `faults` gathers what the page throws, what its policy blocks, and any request beyond the back end. */
 export async function openWindow(browser, address, options = {}) {
@@ -71,7 +85,7 @@ export async function openWindow(browser, address, options = {}) {
   const page = await context.newPage();
   const faults = [];
   page.setDefaultTimeout(20_000);
-  page.on('pageerror', (error) => faults.push(error.stack));
+  page.on('pageerror', (error) => faults.push(error.stack || error.message));
   page.on(
     'console',
     (message) =>
@@ -83,6 +97,7 @@ export async function openWindow(browser, address, options = {}) {
     'request',
     (request) => new URL(request.url()).origin !== new URL(address).origin && faults.push(request.url()),
   );
+  await page.addInitScript(watchSound);
   await page.goto(address);
   return Object.assign(page, { faults });
 }

@@ -1,3 +1,4 @@
+import { on } from 'svelte/events';
 import { COLOUR_COUNT } from '../../core/editing/draft.ts';
 import { range } from '../../core/numbers.ts';
 
@@ -11,7 +12,7 @@ export type Palette = Colours & {
 };
 
 /** A canvas knows neither variables nor themes, so an element works the colours out. */
-export function readPalette(): Palette {
+function readPalette(): Palette {
   const probe = document.body.appendChild(document.createElement('span'));
   const colourOf = (name: string): string => {
     probe.style.color = `var(--${name})`;
@@ -24,4 +25,22 @@ export function readPalette(): Palette {
   };
   probe.remove();
   return palette;
+}
+
+/** The palette, read again when the theme changes or a font arrives, for as long as the calling component lives. */
+export function followPalette(): { readonly current: Palette } {
+  let palette = $state.raw(readPalette());
+  const read = () => (palette = readPalette());
+  $effect(() => on(matchMedia('(prefers-color-scheme: dark)'), 'change', read));
+  $effect(() => on(document.fonts, 'loadingdone', read));
+  $effect(() => {
+    const observer = new MutationObserver(read);
+    observer.observe(document.documentElement, { attributeFilter: ['data-theme'] });
+    return () => observer.disconnect();
+  });
+  return {
+    get current() {
+      return palette;
+    },
+  };
 }
