@@ -36,7 +36,7 @@ export function handlersOf(workstation: Workstation): Handlers {
       queue.retryWaiting();
     },
 
-    draft: ({ recordingId, sinceRevision }) => drafts.catchUp(recordingId, sinceRevision),
+    draft: (request) => drafts.catchUp(request),
     edit: (request) => drafts.accept(request),
     step: ({ recordingId, direction }) => drafts.step(recordingId, direction),
     history: ({ recordingId, limit }) => drafts.history.list(recordingId, limit),
