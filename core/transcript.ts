@@ -4,6 +4,8 @@ import type { Span } from './spans.ts';
 export interface HeardWord extends Span {
   readonly text: string;
   readonly probability: number;
+  /** Over all its tokens, which is what Whisper's own limits are meant for. */
+  readonly meanProbability?: number;
   readonly language: string;
 }
 

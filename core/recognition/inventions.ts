@@ -38,7 +38,7 @@ export interface Evidence {
 }
 
 const isPoor = (words: readonly HeardWord[]): boolean =>
-  mean(words.map((word) => Math.log(word.probability))) < POOR_LOG_PROBABILITY;
+  mean(words.map((word) => Math.log(word.meanProbability ?? word.probability))) < POOR_LOG_PROBABILITY;
 
 /**
  * The words that the audio does not bear out. No phrase is removed for its wording alone, and none for a low

@@ -12,9 +12,8 @@ const PRE_EMPHASIS = 0.97;
 const FLOAT_EPSILON = 2 ** -23;
 /** The networks pool statistics over time, and need some frames to pool. */
 const SHORTEST_CLIP_SAMPLES = SAMPLE_RATE / 2;
-/** Keeps a quiet recording's bands clear of the floor. Removing their means undoes any other effect of level. */
 /** Ten seconds of one person are more alike than this in two recordings, and of two people seldom are. */
-const SAME_PERSON_COSINE = 0.6;
+const SAME_PERSON_COSINE = 0.55;
 
 interface Dialect {
   readonly window: (cosine: number) => number;

@@ -18,8 +18,8 @@ const UNMET_SHARE = 0.05;
 /** A clip with a cough in it can match no other, and is no new speaker for that. */
 const PROOF_MS = 15_000;
 const BATCH = 16;
-/** The mean answer above which people of two recordings are taken for one. */
-const SAME_PERSON_ODDS = 0.6;
+/** The mean answer above which people of two recordings are taken for one. One pair of strangers in six passes 0.6. */
+const SAME_PERSON_ODDS = 0.95;
 
 /**
  * Voice prints without a speaker network. Two clips are spliced into one window, and the segmentation model

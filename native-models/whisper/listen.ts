@@ -47,10 +47,13 @@ export function* listen(whisper: Whisper, chunk: Chunk, options: ListeningOption
   const spans = placeWords(spelled, times, chunk, options.sounding);
   const words = spelled.map(({ text, fromToken, toToken }, index) => {
     const spaced = index === 0 ? separatorOf(language) + text.trimStart() : text;
+    const odds = logProbabilities.slice(Math.floor(fromToken), Math.ceil(toToken)).map(Math.exp);
     return {
       ...spans[index],
       text: isBengali ? inBengaliScript(spaced) : spaced,
-      probability: mean(logProbabilities.slice(Math.floor(fromToken), Math.ceil(toToken)).map(Math.exp)),
+      // Most of a Bengali word's ten tokens only finish a letter, and their certainty would hide any doubt.
+      probability: mean(odds.toSorted((a, b) => a - b).slice(0, 2)),
+      meanProbability: mean(odds),
       language,
     };
   });

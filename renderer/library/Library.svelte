@@ -27,7 +27,7 @@
   const recordings = $derived(
     app.library.recordings.filter(({ name }) => folded(name).includes(folded(filter.trim()))),
   );
-  const withJobs = $derived(new Set(app.library.jobs.map(({ recordingId }) => recordingId)));
+  const jobStates = $derived(new Map(app.library.jobs.map(({ recordingId, state }) => [recordingId, state])));
 
   // Edits change what the rows show, and send no news of their own.
   void app.refreshLibrary();
@@ -109,7 +109,7 @@
           <ul class="card">
             {#each recordings.slice(0, shown) as recording (recording.id)}<RecordingRow
                 {recording}
-                hasJob={withJobs.has(recording.id)}
+                jobState={jobStates.get(recording.id)}
               />{/each}
           </ul>
         {:else}

@@ -2,7 +2,7 @@
   import AudioLines from '@lucide/svelte/icons/audio-lines';
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import Film from '@lucide/svelte/icons/film';
-  import type { ListedRecording } from '../../core/api/views.ts';
+  import type { Job, ListedRecording } from '../../core/api/views.ts';
   import { call } from '../api.ts';
   import IconButton from '../parts/IconButton.svelte';
   import { menu, speakerColour } from '../parts/menu.svelte.ts';
@@ -11,7 +11,8 @@
   import { clock, nameOfLanguage, nameOfSpeaker, percent, t } from '../strings/index.ts';
   import { askToRelink } from './adding.svelte.ts';
 
-  const { recording, hasJob }: { recording: ListedRecording; hasJob: boolean } = $props();
+  const { recording, jobState }: { recording: ListedRecording; jobState: Job['state'] | undefined } =
+    $props();
   const recordingId = $derived(recording.id);
 
   const NAMED_SPEAKERS = 4;
@@ -65,7 +66,9 @@
     {#if recording.isMissing}
       <span class="failure">{t('File missing')}</span>
       <button class="link" onclick={askToRelink}>{t('Relink')}</button>
-    {:else if hasJob}
+    {:else if jobState === 'failed'}
+      <span class="failure">{t('Failed')}</span>
+    {:else if jobState}
       {t('In the queue')}
     {:else if !recording.isTranscribed}
       <button class="small" onclick={transcribe}>{t('Transcribe')}</button>

@@ -62,7 +62,11 @@ export const launchBrowser = () =>
 
 /** The player's element is not on the page. This keeps it as `window.sound`, with the times that it is sent to. */
 function watchSound() {
-  window.Audio = new Proxy(Audio, { construct: (Element) => (window.sound = new Element()) });
+  window.Audio = new Proxy(Audio, {
+    construct(Element) {
+      return (window.sound = new Element());
+    },
+  });
   const time = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, 'currentTime');
   window.seeks = [];
   Object.defineProperty(HTMLAudioElement.prototype, 'currentTime', {
