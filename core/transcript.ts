@@ -37,9 +37,11 @@ export interface Turn extends Span {
   readonly speakerId: number;
 }
 
-/** A place that a person should listen to: text was removed there, or speech gave none. */
+export const DOUBT_KINDS = ['loop', 'invention', 'no-text', 'damage'] as const;
+
+/** A place that a person should listen to: text was removed there, speech gave none, or the file is damaged. */
 export interface Doubt extends Span {
-  readonly kind: 'loop' | 'invention' | 'no-text';
+  readonly kind: (typeof DOUBT_KINDS)[number];
   readonly text: string;
 }
 
@@ -48,6 +50,7 @@ export interface Transcript {
   /** The main language, or null when there was no speech to detect it from. */
   readonly language: string | null;
   readonly speakers: readonly Speaker[];
+  /** In the order in which they begin. Where people talk at once, one may reach past the start of the next. */
   readonly paragraphs: readonly Paragraph[];
   readonly turns: readonly Turn[];
   readonly doubts: readonly Doubt[];
@@ -62,4 +65,21 @@ export const defaultName = (speakerId: number): string => `Speaker ${speakerId}`
 
 export function speakerName({ speakers }: Transcript, speakerId: number | null): string | undefined {
   return speakers.find((speaker) => speaker.id === speakerId)?.name;
+}
+
+export function movedBy(transcript: Transcript, shiftMs: number): Transcript {
+  const moved = <T extends Span>(span: T): T => ({
+    ...span,
+    startMs: span.startMs + shiftMs,
+    endMs: span.endMs + shiftMs,
+  });
+  return {
+    ...transcript,
+    paragraphs: transcript.paragraphs.map((paragraph) => ({
+      ...paragraph,
+      words: paragraph.words.map(moved),
+    })),
+    turns: transcript.turns.map(moved),
+    doubts: transcript.doubts.map(moved),
+  };
 }

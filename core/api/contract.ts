@@ -13,14 +13,23 @@ import type {
   Library,
   ModelView,
   NameSuggestion,
+  Outcome,
   Preparation,
 } from './views.ts';
+import { CHANNEL_RULES } from '../channels/tracks.ts';
+import { CLIP_FORMATS, FORMAT_NAMES } from '../formats/catalogue.ts';
+import { exportOptions } from '../formats/publication.ts';
+import { FRAME_RATES } from '../timecode.ts';
 
 const nothing = z.object({});
 const recording = z.object({ recordingId: id });
 const job = z.object({ jobId: id });
 const model = z.object({ id: z.string() });
 const path = z.string().min(1);
+
+/** These two are answered with a file, at `POST /api/export` and `POST /api/clip`. */
+export const EXPORT = recording.extend({ format: z.enum(FORMAT_NAMES), options: exportOptions });
+export const CLIP = recording.extend({ format: z.enum(CLIP_FORMATS), span, options: exportOptions });
 
 /** Each call is `POST /api/<name>` with this as its JSON body. */
 export const REQUESTS = {
@@ -32,6 +41,19 @@ export const REQUESTS = {
   relinkMedia: z.object({ paths: z.array(path) }),
   renameRecording: recording.extend({ name: z.string().trim().min(1) }),
   deleteRecording: recording,
+  setAudio: recording.extend({
+    audio: z.object({ track: id.nullable(), channel: z.union([z.enum(CHANNEL_RULES), id]) }),
+    transcribesAgain: z.boolean(),
+  }),
+  setTimecode: recording.extend({
+    timecode: z
+      .object({ rate: z.enum(FRAME_RATES), start: z.union([z.string(), z.number().nonnegative()]) })
+      .nullable(),
+  }),
+  watchFolder: z.object({ path: path.nullable() }),
+  importTranscripts: z.object({ path }),
+  previewExport: EXPORT,
+  exportProject: z.object({ path, formats: z.array(z.enum(FORMAT_NAMES)).min(1), options: exportOptions }),
   search: z.object({ query: z.string().max(500), limit: z.int().min(1).max(5000) }),
 
   transcribe: recording.extend({ range: span.nullable(), options: jobOptions.partial() }),
@@ -71,6 +93,9 @@ interface Answers {
   library: Library;
   addMedia: Added;
   relinkMedia: Added;
+  importTranscripts: Outcome;
+  previewExport: { readonly text: string; readonly isCut: boolean };
+  exportProject: Outcome;
   search: Hit[];
   draft: CatchUp;
   /** Null if the draft has moved on: the window catches up, and makes its edit again. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Edit } from '../editing/edit.ts';
+import { MARK_KINDS } from '../editing/draft.ts';
 
 export const id = z.int().positive();
 const count = z.int().nonnegative();
@@ -19,7 +20,7 @@ function changesOf<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 export const edit = z.object({
-  speakers: changesOf({ name: z.string(), colour: count }),
+  speakers: changesOf({ name: z.string(), pseudonym: z.string(), colour: count }),
   paragraphs: changesOf({
     ...span.shape,
     rank: count,
@@ -33,7 +34,7 @@ export const edit = z.object({
   turns: changesOf({ ...span.shape, speakerId: id, assigned: z.boolean() }),
   marks: changesOf({
     ...span.shape,
-    kind: z.enum(['quote', 'checked', 'loop', 'invention', 'no-text']),
+    kind: z.enum(MARK_KINDS),
     note: z.string(),
   }),
 }) satisfies z.ZodType<Edit>;

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { LANGUAGE_CODES } from '../text/languages.ts';
 import { MOST_SPEAKERS } from '../turns.ts';
+import { FORMAT_NAMES } from '../formats/catalogue.ts';
+import { exportOptions } from '../formats/publication.ts';
 
 export const speakerCount = z.int().min(1).max(MOST_SPEAKERS).nullable();
 
@@ -26,6 +28,9 @@ export const preferences = z.object({
   clickPlays: z.boolean(),
   pausesWhileTyping: z.boolean(),
   skipsSilence: z.boolean(),
+  showsTimecode: z.boolean(),
+  exportFormat: z.enum(FORMAT_NAMES),
+  exportOptions,
   /** The commands whose keys differ from the defaults. */
   shortcuts: z.record(z.string(), z.array(z.string())),
   lastProject: z.string().nullable(),
@@ -48,6 +53,9 @@ export const DEFAULT_PREFERENCES: Preferences = {
   clickPlays: true,
   pausesWhileTyping: true,
   skipsSilence: false,
+  showsTimecode: true,
+  exportFormat: 'docx',
+  exportOptions: exportOptions.parse({}),
   shortcuts: {},
   lastProject: null,
 };

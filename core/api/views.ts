@@ -3,6 +3,9 @@ import type { Edit, EditKind } from '../editing/edit.ts';
 import type { Progress } from '../progress.ts';
 import type { Span } from '../spans.ts';
 import type { TextRange } from '../text/words.ts';
+import type { Remark } from '../channels/mix.ts';
+import type { AudioChoice, Track } from '../channels/tracks.ts';
+import type { Timecode } from '../timecode.ts';
 
 export interface Recording {
   readonly id: number;
@@ -14,11 +17,15 @@ export interface Recording {
   readonly language: string | null;
   /** What went wrong in reading the file, where the rest of it could be read. */
   readonly damage: string | null;
+  readonly audio: AudioChoice;
+  readonly timecode: Timecode | null;
   readonly checkedShare: number;
   readonly addedAtMs: number;
 }
 
 export interface ListedRecording extends Recording {
+  readonly tracks: readonly Track[];
+  readonly remarks: readonly Remark[];
   readonly isMissing: boolean;
   readonly hasText: boolean;
   readonly isTranscribed: boolean;
@@ -39,6 +46,8 @@ export interface Job {
 export interface Library {
   readonly name: string;
   readonly folder: string;
+  /** Recordings that arrive there are added and transcribed. */
+  readonly watched: string | null;
   readonly recordings: readonly ListedRecording[];
   /** In the order in which they will run. */
   readonly jobs: readonly Job[];
@@ -49,6 +58,13 @@ export interface Added {
   readonly relinkedIds: readonly number[];
   readonly alreadyThere: number;
   readonly problems: readonly string[];
+}
+
+/** Of work on many recordings. */
+export interface Outcome {
+  readonly done: number;
+  readonly notes: readonly string[];
+  readonly failures: readonly string[];
 }
 
 export interface DraftState {

@@ -34,10 +34,14 @@ export function moveWordEdge(draft: Draft, span: Span, edge: Edge, timeMs: numbe
   const index = words.findIndex(({ startMs, endMs }) => startMs === span.startMs && endMs === span.endMs);
   if (index < 0) return draft;
   const step = edge === 'startMs' ? -1 : 1;
-  const [word, beyond, behind] = [0, step, -step].map((by) => words[index + by]) as [Word, Word?, Word?];
+  // A word of someone who talks at the same time is no neighbour.
+  const neighbour = (by: number): Word | undefined =>
+    index + by in words && by * (words[index + by].startMs - span.startMs) >= 0
+      ? words[index + by]
+      : undefined;
+  const [word, beyond, behind] = [words[index], neighbour(step), neighbour(-step)];
   // Estimated words may overlap, but no word may start after one that follows it.
-  const latestStartMs =
-    (edge === 'startMs' ? behind : (words[index + 2] as Word | undefined))?.startMs ?? Infinity;
+  const latestStartMs = (edge === 'startMs' ? behind : neighbour(2))?.startMs ?? Infinity;
   const toMs = allowedTime(word, edge, Math.min(timeMs, latestStartMs), beyond, draft.durationMs);
   if (toMs === word[edge] || toMs > latestStartMs) return draft;
   const placed = ({ from, to, startMs, endMs, probability }: Word): Word => ({

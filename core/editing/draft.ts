@@ -3,6 +3,7 @@ import { mainLanguage } from '../paragraphs.ts';
 import { byStart, extent, middleMs, type Span } from '../spans.ts';
 import {
   defaultName,
+  DOUBT_KINDS,
   type Doubt,
   type Paragraph,
   type Speaker,
@@ -10,6 +11,7 @@ import {
   type Turn,
   type Word,
 } from '../transcript.ts';
+import { remembered } from '../remembered.ts';
 
 /** Paragraphs are ordered by their start, and then by rank. One without words still has a place in time. */
 export interface DraftParagraph extends Paragraph, Span {
@@ -24,6 +26,8 @@ export interface DraftParagraph extends Paragraph, Span {
 export interface DraftSpeaker extends Speaker {
   /** Empty until a person gives one. */
   readonly name: string;
+  /** If not empty, every export has this in place of the name. */
+  readonly pseudonym: string;
   readonly colour: number;
 }
 
@@ -33,10 +37,12 @@ export interface DraftTurn extends Turn {
   readonly assigned: boolean;
 }
 
+export const MARK_KINDS = ['quote', 'checked', 'off-record', ...DOUBT_KINDS] as const;
+
 /** Something said of a stretch of time, so that it holds however the text there is retyped. */
 export interface Mark extends Span {
   readonly id: number;
-  readonly kind: 'quote' | 'checked' | Doubt['kind'];
+  readonly kind: (typeof MARK_KINDS)[number];
   readonly note: string;
 }
 
@@ -56,7 +62,12 @@ export const COLOUR_COUNT = 10;
 /** Random, so that a row which an undo brings back never meets another with its id. */
 export const newId = (): number => 1 + Math.floor(Math.random() * 2 ** 47);
 
-export const newSpeaker = (id: number): DraftSpeaker => ({ id, name: '', colour: (id - 1) % COLOUR_COUNT });
+export const newSpeaker = (id: number): DraftSpeaker => ({
+  id,
+  name: '',
+  pseudonym: '',
+  colour: (id - 1) % COLOUR_COUNT,
+});
 
 export const newTurn = ({ speakerId, startMs, endMs }: Turn, assigned = false): DraftTurn => ({
   id: newId(),
@@ -73,6 +84,9 @@ export const newMark = (kind: Mark['kind'], { startMs, endMs }: Span, note = '')
   endMs,
   note,
 });
+
+export const isDoubt = (mark: Mark): mark is Mark & Pick<Doubt, 'kind'> =>
+  (DOUBT_KINDS as readonly string[]).includes(mark.kind);
 
 export const markOf = (doubt: Doubt): Mark => newMark(doubt.kind, doubt, doubt.text);
 
@@ -122,11 +136,24 @@ export function draftOf({ durationMs, paragraphs, speakers, turns, doubts }: Tra
     turns: turns.map((turn) => newTurn(turn)).sort(byTime),
     marks: doubts.map(markOf).sort(byTime),
   };
+  const rows = paragraphs.map((paragraph) => newParagraph(paragraph));
+  const reach = reachOf(rows);
   return withParagraphs(
     draft,
-    paragraphs.map((paragraph) => newParagraph(paragraph)),
+    // Turns cannot say whose words are whose where two paragraphs overlap, so their speakers are settled.
+    rows.map((row, index) => ({
+      ...row,
+      assigned:
+        row.startMs < (reach[index - 1] ?? 0) || row.endMs > (rows.at(index + 1)?.startMs ?? Infinity),
+    })),
   );
 }
+
+/** For each paragraph, the latest end of it and those before it. */
+const reachOf = remembered((paragraphs: readonly Span[]): number[] => {
+  let reachMs = 0;
+  return paragraphs.map(({ endMs }) => (reachMs = Math.max(reachMs, endMs)));
+});
 
 export function transcriptOf({ durationMs, paragraphs, speakers, turns, marks }: Draft): Transcript {
   const spoken = paragraphs.filter(({ words }) => words.length > 0);
@@ -136,9 +163,9 @@ export function transcriptOf({ durationMs, paragraphs, speakers, turns, marks }:
     speakers: speakers.map(({ id, name }) => ({ id, name: name || defaultName(id) })),
     paragraphs: spoken,
     turns,
-    doubts: marks.flatMap(({ kind, note, startMs, endMs }) =>
-      kind === 'quote' || kind === 'checked' ? [] : [{ kind, text: note, startMs, endMs }],
-    ),
+    doubts: marks
+      .filter(isDoubt)
+      .map(({ kind, note, startMs, endMs }) => ({ kind, text: note, startMs, endMs })),
   };
 }
 
@@ -158,10 +185,8 @@ export interface PlacedWord {
 
 /** The words whose middles lie in `span`, found without a scan of the others. */
 export function* wordsIn({ paragraphs }: Draft, span: Span): Generator<PlacedWord> {
-  const first = Math.max(
-    firstWhere(paragraphs.length, (index) => paragraphs[index].startMs >= span.startMs) - 1,
-    0,
-  );
+  const reach = reachOf(paragraphs);
+  const first = firstWhere(paragraphs.length, (index) => reach[index] >= span.startMs);
   for (let paragraphIndex = first; paragraphIndex < paragraphs.length; paragraphIndex++) {
     const paragraph = paragraphs[paragraphIndex];
     if (paragraph.startMs > span.endMs) return;
@@ -173,10 +198,15 @@ export function* wordsIn({ paragraphs }: Draft, span: Span): Generator<PlacedWor
 
 /** The word that was begun last by `timeMs`. */
 export function wordAt({ paragraphs }: Draft, timeMs: number): PlacedWord | undefined {
+  const reach = reachOf(paragraphs);
+  let latest: PlacedWord | undefined;
   for (let paragraphIndex = indexAt(paragraphs, timeMs); paragraphIndex >= 0; paragraphIndex--) {
+    if (latest && reach[paragraphIndex] <= latest.word.startMs) break;
     const paragraph = paragraphs[paragraphIndex];
     const wordIndex = indexAt(paragraph.words, timeMs);
-    if (wordIndex >= 0) return { paragraph, paragraphIndex, word: paragraph.words[wordIndex], wordIndex };
+    const word = paragraph.words[wordIndex];
+    if (wordIndex >= 0 && word.startMs > (latest?.word.startMs ?? -1))
+      latest = { paragraph, paragraphIndex, word, wordIndex };
   }
-  return undefined;
+  return latest;
 }

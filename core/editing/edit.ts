@@ -25,6 +25,8 @@ export const EDIT_KINDS = [
   'timing',
   'checked',
   'quote',
+  'off-record',
+  'import',
   'retranscribe',
   'restore',
   'undo',

@@ -1,7 +1,7 @@
 import { firstWhere } from '../numbers.ts';
-import { extent, type Span } from '../spans.ts';
+import type { Span } from '../spans.ts';
 import { matchItems } from '../text/matching.ts';
-import type { TextRange } from '../text/words.ts';
+import { shifted, type TextRange } from '../text/words.ts';
 import type { Word } from '../transcript.ts';
 import type { Draft, DraftParagraph } from './draft.ts';
 
@@ -9,12 +9,6 @@ import type { Draft, DraftParagraph } from './draft.ts';
 export interface TextChange extends TextRange {
   readonly insert: string;
 }
-
-export const shifted = <T extends TextRange>(range: T, by: number): T => ({
-  ...range,
-  from: range.from + by,
-  to: range.to + by,
-});
 
 export const linesOf = ({ paragraphs }: Draft): string[] => paragraphs.map(({ text }) => text);
 
@@ -43,7 +37,12 @@ export function selected({ paragraphs }: Draft, { from, to }: TextRange): Map<Dr
 /** When the selected words were said. Undefined if there are none. */
 export function selectedSpan(draft: Draft, range: TextRange): Span | undefined {
   const words = [...selected(draft, range).values()].flat();
-  return words.length > 0 ? extent(words) : undefined;
+  if (words.length === 0) return undefined;
+  // Where people talk at once, the last word in the text is not the last to end.
+  return {
+    startMs: words.reduce((least, word) => Math.min(least, word.startMs), Infinity),
+    endMs: words.reduce((most, word) => Math.max(most, word.endMs), 0),
+  };
 }
 
 const LINES = /[^\n]+/g;

@@ -1,4 +1,3 @@
-import { clockTime } from '../formats/clock.ts';
 import { groupBy } from '../lists.ts';
 import { remembered } from '../remembered.ts';
 import { crop, intersect, lengthMs, subtract, totalMs, union, type Span } from '../spans.ts';
@@ -10,18 +9,26 @@ const byKind = remembered((marks: readonly Mark[]) => groupBy(marks, ({ kind }) 
 export const marksOf = (marks: readonly Mark[], kind: Mark['kind']): readonly Mark[] =>
   byKind(marks).get(kind) ?? [];
 
-/** Checked marks never overlap: each new one takes in those that it touches. */
-export function setChecked(draft: Draft, span: Span, isChecked: boolean): Draft {
-  const touches = ({ kind, startMs, endMs }: Mark): boolean =>
-    kind === 'checked' && startMs <= span.endMs && endMs >= span.startMs;
+/** Marks of these kinds never overlap: each new one takes in those that it touches. */
+export function setMarked(
+  draft: Draft,
+  kind: 'checked' | 'off-record',
+  span: Span,
+  isMarked: boolean,
+): Draft {
+  const touches = (mark: Mark): boolean =>
+    mark.kind === kind && mark.startMs <= span.endMs && mark.endMs >= span.startMs;
   const touched = draft.marks.filter(touches);
-  const spans = isChecked ? union([...touched, span]) : subtract(touched, [span]);
+  const spans = isMarked ? union([...touched, span]) : subtract(touched, [span]);
   const marks = [
     ...draft.marks.filter((mark) => !touches(mark)),
-    ...spans.map((part) => newMark('checked', part)),
+    ...spans.map((part) => newMark(kind, part)),
   ];
   return { ...draft, marks: marks.sort(byTime) };
 }
+
+export const setChecked = (draft: Draft, span: Span, isChecked: boolean): Draft =>
+  setMarked(draft, 'checked', span, isChecked);
 
 /** Nearly all of it will do, as a corrected word may reach a little past the mark. */
 export const isCovered = (span: Span, checked: readonly Span[]): boolean =>
@@ -74,9 +81,10 @@ export function citation(
   utterances: readonly Utterance[],
   nameOf: (speakerId: number) => string,
   recordingName: string,
+  stampOf: (timeMs: number) => string,
 ): string {
   const lines = utterances.map(({ speakerId, startMs, text }) => {
-    const source = [...(speakerId === null ? [] : [nameOf(speakerId)]), recordingName, clockTime(startMs)];
+    const source = [...(speakerId === null ? [] : [nameOf(speakerId)]), recordingName, stampOf(startMs)];
     return `“${text}” — ${source.join(', ')}`;
   });
   return lines.join('\n');

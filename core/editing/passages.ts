@@ -1,6 +1,6 @@
 import { attribute } from '../attribution.ts';
 import { last, splitRuns } from '../lists.ts';
-import { buildParagraphs } from '../paragraphs.ts';
+import { buildParagraphs, excerptOf, isSameVoice, joinedText } from '../paragraphs.ts';
 import type { Recognised } from '../recognition/recover.ts';
 import { putInOrder } from '../recognition/word-times.ts';
 import { extent, type Span } from '../spans.ts';
@@ -9,6 +9,7 @@ import type { HeardWord, Paragraph, Word } from '../transcript.ts';
 import {
   byTime,
   indexAt,
+  isDoubt,
   isInside,
   markOf,
   newId,
@@ -19,8 +20,7 @@ import {
   type Draft,
   type DraftParagraph,
 } from './draft.ts';
-import { shifted } from './lines.ts';
-import { setChecked } from './marks.ts';
+import { marksOf, setChecked } from './marks.ts';
 
 /** Cuts a paragraph wherever `keyOf` changes from one word to the next. The first piece keeps its id. */
 export function cutParagraph<Key>(
@@ -28,7 +28,6 @@ export function cutParagraph<Key>(
   keyOf: (word: Word) => Key,
 ): { piece: DraftParagraph; key: Key }[] {
   return splitRuns(paragraph.words, (word, run) => keyOf(word) !== keyOf(run[0])).map((run, index, runs) => {
-    const [from, to] = [run[0].from, last(run).to];
     const piece =
       runs.length === 1
         ? paragraph
@@ -36,8 +35,7 @@ export function cutParagraph<Key>(
             ...paragraph,
             ...extent(run),
             id: index === 0 ? paragraph.id : newId(),
-            text: paragraph.text.slice(from, to),
-            words: run.map((word) => shifted(word, -from)),
+            ...excerptOf(paragraph, run),
           };
     return { piece, key: keyOf(run[0]) };
   });
@@ -49,22 +47,20 @@ export function joinParagraphs(
   wantsToJoin: (before: DraftParagraph, paragraph: DraftParagraph) => boolean,
 ): DraftParagraph[] {
   const canJoin = (a: DraftParagraph, b: DraftParagraph): boolean =>
-    a.speakerId === b.speakerId && a.language === b.language && a.words.length * b.words.length > 0;
+    isSameVoice(a, b) && a.words.length * b.words.length > 0 && last(a.words).startMs <= b.words[0].startMs;
   return splitRuns(
     paragraphs,
     (paragraph, run) => !(canJoin(last(run), paragraph) && wantsToJoin(last(run), paragraph)),
   ).map((run) =>
-    run.reduce((a, b) => {
-      const lead = a.text + separatorOf(a.language);
-      return {
-        ...a,
-        endMs: b.endMs,
-        edited: a.edited || b.edited,
-        assigned: a.assigned || b.assigned,
-        text: lead + b.text,
-        words: [...a.words, ...b.words.map((word) => shifted(word, lead.length))],
-      };
-    }),
+    run.length === 1
+      ? run[0]
+      : {
+          ...run[0],
+          ...joinedText(run),
+          endMs: last(run).endMs,
+          edited: run.some(({ edited }) => edited),
+          assigned: run.some(({ assigned }) => assigned),
+        },
   );
 }
 
@@ -129,9 +125,7 @@ export function replacePassage(draft: Draft, span: Span, { words, doubts }: Reco
       : (isCutEdge(a) && b === fresh[0]) || (a === last(fresh) && isCutEdge(b)),
   );
   const { marks } = setChecked(draft, span, false);
-  const kept = marks.filter(
-    (mark) => mark.kind === 'quote' || mark.kind === 'checked' || !isInside(mark, span),
-  );
+  const kept = marks.filter((mark) => !isDoubt(mark) || mark.kind === 'damage' || !isInside(mark, span));
   return withParagraphs({ ...draft, marks: [...kept, ...doubts.map(markOf)].sort(byTime) }, paragraphs);
 }
 
@@ -178,13 +172,51 @@ export function insertParagraph(draft: Draft, span: Span): Draft {
   ]);
 }
 
-/** Goes back to the machine's text and turns. Names and quotes are a person's, and stay. */
-export function withMachineText(draft: Draft, machine: Draft): Draft {
+/** Whoever has a pseudonym in `draft` keeps it, even if they are not among the new speakers: their name may still be said. */
+export function withPseudonyms(speakers: Draft['speakers'], draft: Draft): Draft['speakers'] {
+  const disguised = draft.speakers.filter(({ name, pseudonym }) => name && pseudonym);
+  const kept = speakers.map((speaker) => ({
+    ...speaker,
+    pseudonym: disguised.find(({ name }) => name === speaker.name)?.pseudonym ?? speaker.pseudonym,
+  }));
+  const absent = disguised.filter(({ name }) => !speakers.some((speaker) => speaker.name === name));
+  return [
+    ...kept,
+    ...absent.map((speaker, index) => ({ ...speaker, id: (speakers.at(-1)?.id ?? 0) + 1 + index })),
+  ];
+}
+
+/** Takes another draft's text, speakers and turns. Quotes, and what is off the record, are a person's and stay. */
+export const withOtherText = (draft: Draft, other: Draft): Draft => ({
+  ...other,
+  speakers: withPseudonyms(other.speakers, draft),
+  marks: [
+    ...other.marks,
+    ...draft.marks.filter(({ kind }) => kind === 'quote' || kind === 'off-record'),
+  ].sort(byTime),
+});
+
+/** Goes back to the machine's text and turns, under the present names. */
+export const withMachineText = (draft: Draft, machine: Draft): Draft => ({
+  ...withOtherText(draft, machine),
+  speakers: withPseudonyms(
+    machine.speakers.map((speaker) => draft.speakers.find(({ id }) => id === speaker.id) ?? speaker),
+    draft,
+  ),
+});
+
+/** Goes back to an earlier draft. What has been withheld since stays withheld. */
+export function withEarlierText(draft: Draft, earlier: Draft): Draft {
+  const withheld = marksOf(draft.marks, 'off-record').filter(
+    ({ id }) => !earlier.marks.some((mark) => mark.id === id),
+  );
+  const pseudonyms = new Map(draft.speakers.map(({ id, pseudonym }) => [id, pseudonym]));
   return {
-    ...machine,
-    speakers: machine.speakers.map(
-      (speaker) => draft.speakers.find(({ id }) => id === speaker.id) ?? speaker,
-    ),
-    marks: [...machine.marks, ...draft.marks.filter(({ kind }) => kind === 'quote')].sort(byTime),
+    ...earlier,
+    speakers: earlier.speakers.map((speaker) => ({
+      ...speaker,
+      pseudonym: speaker.pseudonym || (pseudonyms.get(speaker.id) ?? ''),
+    })),
+    marks: [...earlier.marks, ...withheld].sort(byTime),
   };
 }

@@ -13,7 +13,7 @@ import {
   type Draft,
   type DraftParagraph,
 } from './draft.ts';
-import { asHeard, cutParagraph } from './passages.ts';
+import { asHeard, cutParagraph, withPseudonyms } from './passages.ts';
 import { lanesOf, nextSpeakerId } from './speakers.ts';
 
 /**
@@ -33,8 +33,23 @@ export function relabel(draft: Draft, found: readonly Turn[]): Draft {
 
   const heard = new Set([...turns, ...paragraphs].map(({ speakerId }) => speakerId));
   const added = [...ids.values()].filter((id) => id >= nextSpeakerId(draft)).map(newSpeaker);
-  const speakers = [...draft.speakers, ...added].filter(({ id, name }) => heard.has(id) || name);
+  const speakers = [...draft.speakers, ...added].filter(
+    ({ id, name, pseudonym }) => heard.has(id) || name || pseudonym,
+  );
   return withParagraphs({ ...draft, speakers, turns }, paragraphs);
+}
+
+/** Takes another draft's speakers and turns as they are, and gives the words to them. */
+export function withTurnsOf(draft: Draft, { speakers, turns }: Draft): Draft {
+  const unassigned = draft.paragraphs.map((paragraph) => ({
+    ...paragraph,
+    speakerId: null,
+    assigned: false,
+  }));
+  return withParagraphs(
+    { ...draft, speakers: withPseudonyms(speakers, draft), turns },
+    turns.length > 0 ? relabelParagraphs(unassigned, joinTurns(turns)) : unassigned,
+  );
 }
 
 function inheritIds(draft: Draft, found: readonly Turn[]): Map<number, number> {

@@ -3,12 +3,13 @@ import { remembered } from '../remembered.ts';
 import { byStart, crop, extent, lengthMs, totalMs, type Span } from '../spans.ts';
 import { foreignLetterTest } from '../text/scripts.ts';
 import { textOf, type Word } from '../transcript.ts';
-import { wordsIn, type Draft, type DraftParagraph, type DraftTurn } from './draft.ts';
+import { isDoubt, wordsIn, type Draft, type DraftParagraph, type DraftTurn } from './draft.ts';
 import { isCovered, marksOf } from './marks.ts';
 import { lanesOf, overlapsOf } from './speakers.ts';
 
 /** The gravest first: missing speech is harder to notice than a wrong word. */
 export const CONCERN_KINDS = [
+  'damage',
   'no-text',
   'loop',
   'invention',
@@ -76,8 +77,7 @@ const concernsOfTurns = remembered((turns: readonly DraftTurn[]) => {
 /** All that is in doubt and has not been checked, in order of time. */
 export function concernsOf(draft: Draft): Concern[] {
   const { overlaps, ofSpeaker } = concernsOfTurns(draft.turns);
-  const doubts = draft.marks.flatMap(({ kind, note, startMs, endMs }): Concern[] => {
-    if (kind === 'quote' || kind === 'checked') return [];
+  const doubts = draft.marks.filter(isDoubt).flatMap(({ kind, note, startMs, endMs }): Concern[] => {
     const isFilled = kind === 'no-text' && !wordsIn(draft, { startMs, endMs }).next().done;
     return isFilled ? [] : [{ startMs, endMs, kind, text: note, weight: endMs - startMs }];
   });

@@ -27,7 +27,7 @@ export const addSpeaker = (draft: Draft): Draft => ({
 export const changeSpeaker = (
   draft: Draft,
   id: number,
-  fields: Partial<Pick<DraftSpeaker, 'name' | 'colour'>>,
+  fields: Partial<Pick<DraftSpeaker, 'name' | 'pseudonym' | 'colour'>>,
 ): Draft => ({
   ...draft,
   speakers: draft.speakers.map((speaker) => (speaker.id === id ? { ...speaker, ...fields } : speaker)),
@@ -46,7 +46,11 @@ export function mergeSpeakers(draft: Draft, fromId: number, intoId: number): Dra
     ...draft,
     speakers: draft.speakers
       .filter((speaker) => speaker !== from)
-      .map((speaker) => (speaker.id === intoId ? { ...speaker, name: speaker.name || from.name } : speaker)),
+      .map((speaker) =>
+        speaker.id === intoId
+          ? { ...speaker, name: speaker.name || from.name, pseudonym: speaker.pseudonym || from.pseudonym }
+          : speaker,
+      ),
     paragraphs: draft.paragraphs.map(handOver),
     turns: draft.turns.map(handOver),
   };

@@ -2,7 +2,7 @@ import { last, splitRuns } from '../lists.ts';
 import { firstWhere } from '../numbers.ts';
 import { extent, middleMs, type Span } from '../spans.ts';
 import { sideBySide } from '../text/matching.ts';
-import { splitWords, spokenForm, type TextRange } from '../text/words.ts';
+import { shifted, splitWords, spokenForm, type TextRange } from '../text/words.ts';
 import { textOf, type Word } from '../transcript.ts';
 import {
   indexAt,
@@ -13,7 +13,7 @@ import {
   type Draft,
   type DraftParagraph,
 } from './draft.ts';
-import { lineAt, lineStarts, shifted, type TextChange } from './lines.ts';
+import { lineAt, lineStarts, type TextChange } from './lines.ts';
 import { timeWords, type TimedText } from './retiming.ts';
 
 /** The words on either side of some paragraphs, and what was heard before they were retyped. */
@@ -36,11 +36,17 @@ export function replaceText(draft: Draft, changes: readonly TextChange[], refere
   const starts = lineStarts(paragraphs);
   for (const change of changes.toReversed()) {
     const [first, final] = [lineAt(starts, change.from), lineAt(starts, change.to)];
+    const [head, tail] = [paragraphs[first], paragraphs[final]];
+    const [previous, next] = [wordBeside(paragraphs, first, -1), wordBeside(paragraphs, final, 1)];
+    const endMs = Math.max(draft.durationMs - 1, last(paragraphs).endMs - 1, 0);
+    // Where two people talk at once, the other's words are no bound for these.
     const around = {
-      previous: wordBeside(paragraphs, first, -1) ?? instant(0),
+      previous:
+        previous && previous.startMs > head.startMs ? instant(head.startMs) : (previous ?? instant(0)),
       next:
-        wordBeside(paragraphs, final, 1) ??
-        instant(Math.max(draft.durationMs - 1, last(paragraphs).endMs - 1, 0)),
+        next && next.startMs < (tail.words.at(-1)?.startMs ?? 0)
+          ? instant(tail.endMs - 1)
+          : (next ?? instant(endMs)),
       reference,
     };
     const retyped = retype(paragraphs.slice(first, final + 1), shifted(change, -starts[first]), around);
@@ -141,7 +147,7 @@ function heardIn(reference: Draft, span: Span, count: number): TimedText[] {
   for (const { paragraph, word } of wordsIn(reference, span)) {
     if (heard.push({ ...word, text: textOf(paragraph, [word]) }) > 200 + 3 * count) break;
   }
-  return heard;
+  return heard.sort((a, b) => a.startMs - b.startMs);
 }
 
 /** Each line takes the speaker and language of the paragraph in which its first word was said. */

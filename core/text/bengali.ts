@@ -32,3 +32,6 @@ export function inBengaliScript(text: string): string {
     .replace(NO_BENGALI_SIGN, (sign) => NEAREST[sign.charCodeAt(0)] ?? '')
     .normalize('NFC');
 }
+
+export const inLatinDigits = (text: string): string =>
+  text.replace(/[০-৯]/g, (digit) => String(digit.charCodeAt(0) - 0x9e6));

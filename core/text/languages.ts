@@ -18,6 +18,17 @@ const OTHER_NAMES = new Map(
   }),
 );
 
+const THREE_LETTER_CODES =
+  `afr amh ara asm aze bak bel bul ben bod bre bos cat ces cym dan deu ell eng spa est eus fas fin fao fra glg guj hau haw heb hin hrv
+  hat hun hye ind isl ita jpn jav kat kaz khm kan kor lat ltz lin lao lit lav mlg mri mkd mal mon mar msa mlt mya nep nld nno nor oci pan pol pus por ron
+  rus san snd sin slk slv sna som sqi srp sun swe swa tam tel tgk tha tuk tgl tur tat ukr urd uzb vie yid yor yue zho`.split(
+    /\s+/,
+  );
+
+/** ISO 639-3's code for one of Whisper's. */
+export const threeLetterCode = (language: string | null): string =>
+  THREE_LETTER_CODES[LANGUAGE_CODES.indexOf(language ?? '')] ?? 'und';
+
 export const usesSpaces = (language: string): boolean => !UNSPACED.has(language);
 
 export function languageName(code: string, locale = 'en'): string {

@@ -1,4 +1,5 @@
 import { isUnspaced, type TextRange } from './words.ts';
+import { inLatinDigits } from './bengali.ts';
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々ｰ\p{sc=Thai}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Khmer}`;
 const SIGNS = String.raw`\p{M}\p{Join_Control}ﾞﾟ`;
@@ -12,13 +13,12 @@ const PLAIN = /^[ -~]*$/;
 /** One spelling for all that a reader takes for the same: any case, width, accent, kana or joiner. */
 function fold(term: string): string {
   if (PLAIN.test(term)) return term.toLowerCase();
-  return term
+  return inLatinDigits(term)
     .normalize('NFKD')
     .replace(/\u09a4\u09cd\u200d/g, 'ৎ')
     .replace(/\u200c|\u200d|(?<=\p{sc=Latin})\p{M}+/gu, '')
     .normalize('NFC')
     .replace(/[ァ-ヶ]/g, (kana) => String.fromCharCode(kana.charCodeAt(0) - 0x60))
-    .replace(/[০-৯]/g, (digit) => String(digit.charCodeAt(0) - 0x9e6))
     .toLowerCase();
 }
 

@@ -7,6 +7,12 @@ export interface TextRange {
   readonly to: number;
 }
 
+export const shifted = <T extends TextRange>(range: T, by: number): T => ({
+  ...range,
+  from: range.from + by,
+  to: range.to + by,
+});
+
 const LETTER = /[\p{L}\p{N}]/u;
 const NOT_SPOKEN = /[^\p{L}\p{N}\p{M}]/gu;
 const OPENING = /^[\p{Ps}\p{Pi}¿¡]+$/u;
@@ -60,3 +66,11 @@ export const endsClause = (word: string): boolean => CLAUSE_END.test(word);
 
 /** What stands between two passages when they are joined. */
 export const separatorOf = (language: string): string => (usesSpaces(language) ? ' ' : '');
+
+/** The same where the language is not known, by the characters at the join. */
+export const separatorBetween = (before: string, after: string): string =>
+  [before.slice(-2), after.slice(0, 2)].some(
+    (edge) => isUnspaced(edge) || /[\u3000-\u303f\u30fc\uff01-\uff60]/.test(edge),
+  )
+    ? ''
+    : ' ';

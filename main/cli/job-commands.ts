@@ -1,21 +1,15 @@
 import { availableParallelism } from 'node:os';
 import { Option, type Command } from 'commander';
-import { clockTime } from '../../core/formats/clock.ts';
-import type { Format } from '../../core/formats/writers.ts';
-import { totalMs } from '../../core/spans.ts';
-import type { Transcript } from '../../core/transcript.ts';
+import { FORMAT_NAMES, FORMATS, type Format } from '../../core/formats/catalogue.ts';
 import { ANY_COUNT, type SpeakerCount } from '../../core/turns.ts';
-import { transcribeFile } from '../jobs/project-jobs.ts';
 import type { JobSettings, RecognitionSettings } from '../jobs/settings.ts';
-import { Transcriber } from '../jobs/transcriber.ts';
-import { MediaError } from '../media/decode.ts';
-import { PlaybackCache } from '../project/playback-cache.ts';
-import { Project } from '../project/project.ts';
 import { formatsAmong, parseLanguage, parseSpeakerCount, wholeNumberUpTo } from './arguments.ts';
-import { conflictIn, deliver, prepareFolder } from './output.ts';
+import { addAudioOptions, addTimecodeOptions } from './media-options.ts';
+import { addLayoutOptions } from './output.ts';
+import { runBatch, type BatchFlags } from './run-batch.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
 
-interface SharedOptions {
+interface SharedOptions extends BatchFlags {
   speakers?: SpeakerCount;
   speakerModel?: string;
   exclusive?: boolean;
@@ -25,9 +19,6 @@ interface SharedOptions {
   offline?: boolean;
   device: 'auto' | 'cpu' | 'cuda';
   threads?: number;
-  format: Format[];
-  out?: string;
-  project?: string;
 }
 
 interface TranscribeOptions extends SharedOptions {
@@ -69,10 +60,11 @@ export function addJobCommands(program: Command, reporter: TerminalReporter): vo
         'intersect',
       ]),
     );
-  addSharedOptions(transcribe, ['txt', 'json', 'srt', 'vtt', 'rttm']).action(
+  addLayoutOptions(addTimecodeOptions(addSharedOptions(transcribe, FORMAT_NAMES))).action(
     (paths: string[], options: TranscribeOptions) => {
-      if (!options.diarize && options.format.includes('rttm'))
-        transcribe.error('error: rttm holds speaker turns, which --no-diarize leaves out');
+      const ofTurns = options.format.find((format) => FORMATS[format].holds === 'turns');
+      if (!options.diarize && ofTurns)
+        transcribe.error(`error: ${ofTurns} holds speaker turns, which --no-diarize leaves out`);
       const settings = settingsOf(options, {
         model: options.model,
         language: options.language,
@@ -81,7 +73,7 @@ export function addJobCommands(program: Command, reporter: TerminalReporter): vo
         beams: options.beam,
         precision: options.precision ?? (options.device === 'cuda' ? 'fp32' : 'int8'),
       });
-      return run(
+      return runBatch(
         transcribe,
         paths,
         options.diarize ? settings : { ...settings, speakers: undefined },
@@ -91,14 +83,15 @@ export function addJobCommands(program: Command, reporter: TerminalReporter): vo
   );
 
   const diarize = program.command('diarize').description('find who spoke when, without the words');
-  addSharedOptions(diarize, ['rttm', 'json']).action((paths: string[], options: SharedOptions) =>
-    run(diarize, paths, settingsOf(options, undefined), reporter),
+  addSharedOptions(diarize, ['rttm', 'csv', 'json', 'eaf', 'textgrid', 'audacity', 'bengali-loop']).action(
+    (paths: string[], options: SharedOptions) =>
+      runBatch(diarize, paths, settingsOf(options, undefined), reporter),
   );
 }
 
 function addSharedOptions(command: Command, formats: Format[]): Command {
-  return command
-    .argument('<paths...>', 'audio or video files')
+  return addAudioOptions(command)
+    .argument('<paths...>', 'audio or video files, or folders of them')
     .option(
       '--speakers <n|range>',
       'how many people speak: 2, 2-5 or 3- (default: counted)',
@@ -126,7 +119,9 @@ function addSharedOptions(command: Command, formats: Format[]): Command {
         .argParser(formatsAmong(formats))
         .default([formats[0]], formats[0]),
     )
-    .option('--out <dir>', 'write <dir>/<name>.<format> instead of printing');
+    .option('--out <dir>', 'write <dir>/<name>.<format> instead of printing, and skip what is done')
+    .option('--force', 'do finished work again')
+    .option('--watch', 'keep running, and take each recording that arrives in the folders');
 }
 
 function settingsOf(options: SharedOptions, recognition: RecognitionSettings | undefined): JobSettings {
@@ -144,57 +139,4 @@ function settingsOf(options: SharedOptions, recognition: RecognitionSettings | u
     threads: options.threads ?? availableParallelism(),
     download: options.offline ? 'refuse' : 'fetch',
   };
-}
-
-async function run(
-  command: Command,
-  paths: string[],
-  settings: JobSettings,
-  reporter: TerminalReporter,
-): Promise<void> {
-  const { format, out, project: projectPath } = command.opts<SharedOptions>();
-  const destination = { paths, formats: format, folder: out };
-  const conflict = conflictIn(destination);
-  if (conflict) command.error(`error: ${conflict}`);
-  if (out !== undefined) prepareFolder(out);
-  const project = projectPath === undefined ? undefined : new Project(projectPath);
-  const transcriber = new Transcriber(settings, reporter);
-  try {
-    for (const [index, path] of paths.entries()) {
-      if (paths.length > 1) reporter.notice(`[${index + 1}/${paths.length}] ${path}`);
-      try {
-        const transcript = await (project
-          ? transcribeFile({ project, cache: new PlaybackCache(project), transcriber, reporter }, path)
-          : transcriber.transcribe(path));
-        reporter.finish();
-        deliver(transcript, path, destination);
-        for (const remark of remarksOn(transcript, settings)) reporter.notice(`${path}: ${remark}`);
-      } catch (error) {
-        if (!(error instanceof MediaError)) throw error;
-        reporter.notice(`error: ${error.message}`);
-        process.exitCode = 1;
-      }
-    }
-  } finally {
-    transcriber.close();
-    project?.close();
-  }
-}
-
-const LISTED_TIMES = 5;
-
-function* remarksOn(
-  { paragraphs, turns, speakers, doubts }: Transcript,
-  settings: JobSettings,
-): Generator<string> {
-  const missed = doubts.filter((doubt) => doubt.kind === 'no-text');
-  if (missed.length > 0) {
-    const times = [...new Set(missed.map((doubt) => clockTime(doubt.startMs)))];
-    const listed =
-      times.slice(0, LISTED_TIMES).join(', ') + (times.length > LISTED_TIMES ? ' and later' : '');
-    yield `${Math.ceil(totalMs(missed) / 1000)} s that may be speech gave no text, at ${listed}.`;
-  } else if (paragraphs.length === 0 && turns.length === 0) yield 'no speech was found.';
-  const least = settings.speakers?.count.least ?? 0;
-  if (speakers.length > 0 && speakers.length < least)
-    yield `only ${speakers.length} of the ${least} speakers could be found.`;
 }

@@ -7,6 +7,10 @@ import { addModelsCommand } from './models-command.ts';
 import { addOpenCommand } from './open-command.ts';
 import { addProjectCommands } from './project-commands.ts';
 import { TerminalReporter } from './terminal-reporter.ts';
+import { addConvertCommand } from './convert-command.ts';
+import { addExportCommand } from './export-command.ts';
+import { addInfoCommand } from './info-command.ts';
+import { addSetCommand } from './set-command.ts';
 
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
@@ -35,6 +39,10 @@ const program = new Command('tapescript')
 addOpenCommand(program, reporter);
 addJobCommands(program, reporter);
 addProjectCommands(program, reporter);
+addSetCommand(program);
+addExportCommand(program, reporter);
+addConvertCommand(program, reporter);
+addInfoCommand(program);
 addModelsCommand(program, reporter);
 
 try {

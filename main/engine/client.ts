@@ -5,6 +5,9 @@ import { endWithParent, watchErrors, yieldToEditor } from '../children.ts';
 import { scratchFolder } from '../folders.ts';
 import type { Call, EngineSettings, OperationName, PartOf, Reply, RequestOf, ResultOf } from './messages.ts';
 
+/** It may be the fault of one recording, and need not stop the others. */
+export class EngineCrash extends UserError {}
+
 /**
  * The process that runs the models. A run blocks its thread and cannot be cancelled, and a bad driver aborts
  * the process: so it is kept apart, and is stopped by being killed. It takes one call at a time.
@@ -41,11 +44,16 @@ export class Engine {
         signal === 'SIGKILL'
           ? 'memory may have run out'
           : (lines.find((line) => /error/i.test(line)) ?? lines.at(-1));
-      this.death = new UserError(
+      this.death = new EngineCrash(
         `The engine stopped (${signal ?? `exit code ${code}`})${detail ? `: ${detail.trim()}` : ''}.`,
       );
       this.pending?.reject(this.death);
     });
+  }
+
+  /** It has crashed, rather than been stopped. */
+  get isDead(): boolean {
+    return this.death !== undefined && !this.child.killed;
   }
 
   call<Name extends OperationName>(

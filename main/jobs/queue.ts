@@ -2,7 +2,7 @@ import type { CallRequest } from '../../core/api/contract.ts';
 import type { Job, News } from '../../core/api/views.ts';
 import { messageOf } from '../../core/errors.ts';
 import { followStage, type Reporter } from '../../core/progress.ts';
-import { MediaError } from '../media/decode.ts';
+import { MediaError } from '../media/ffmpeg.ts';
 import type { StoredJob } from '../project/jobs.ts';
 import type { PlaybackCache } from '../project/playback-cache.ts';
 import type { Project } from '../project/project.ts';

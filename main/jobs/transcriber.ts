@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { assembleTranscript } from '../../core/assembly.ts';
 import type { Reporter } from '../../core/progress.ts';
 import { MIXED_CHUNK_MS, planChunks } from '../../core/recognition/chunks.ts';
@@ -7,28 +7,41 @@ import type { Speech } from '../../core/recognition/speech.ts';
 import { joinChunks } from '../../core/recognition/join.ts';
 import { languageName } from '../../core/text/languages.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { turnsIn } from '../../core/turns.ts';
+import { joinTurns, turnsIn } from '../../core/turns.ts';
 import { Engine } from '../engine/client.ts';
-import { scratchFile } from '../folders.ts';
-import { decodeMedia } from '../media/decode.ts';
-import { FindingsInMemory, recall, type Findings } from './findings.ts';
+import { BYTES_PER_MS } from '../media/audio-file.ts';
+import type { Decoded } from '../media/decode.ts';
+import { describeModel } from '../models/store.ts';
+import { SOFTWARE } from '../software.ts';
+import { recall, type Findings } from './findings.ts';
 import { JobModels } from './job-models.ts';
 import { needsPrints, type JobSettings, type RecognitionSettings } from './settings.ts';
+import { unstackTranscript } from '../../core/channels/stacking.ts';
+import type { Step } from '../../core/formats/publication.ts';
+import { byStart, intersect } from '../../core/spans.ts';
 
 const NOTHING: Recognised = { words: [], doubts: [] };
 
 /** A decoded recording, and what is already known of it. */
 export interface Subject {
   readonly audioPath: string;
-  readonly durationMs: number;
+  readonly decoded: Decoded;
   readonly findings: Findings;
   /** Called as the text grows, with the words from the start that no later chunk can change. */
   readonly onText?: (soFar: Recognised, isWhole: boolean) => void;
 }
 
+type UsedModels = Partial<Record<'recognition' | 'detection' | 'voices', string>>;
+
+/** A subject as the stages see it, with its sources end to end. */
+interface Stacked extends Subject {
+  readonly durationMs: number;
+  readonly used: UsedModels;
+}
+
 /** Takes recordings through the pipeline, one at a time. The models stay loaded between them. */
 export class Transcriber {
-  private readonly engine: Engine;
+  private engine: Engine;
   private readonly models: JobModels;
 
   constructor(
@@ -37,19 +50,6 @@ export class Transcriber {
   ) {
     this.engine = new Engine(settings);
     this.models = new JobModels(settings, reporter);
-  }
-
-  async transcribe(path: string): Promise<Transcript> {
-    const audioPath = scratchFile('f32');
-    try {
-      const { durationMs, damage } = await decodeMedia(path, audioPath, {
-        onProgress: this.reporter.stage('Reading'),
-      });
-      if (damage) this.reporter.notice(damage);
-      return await this.analyse({ audioPath, durationMs, findings: new FindingsInMemory() });
-    } finally {
-      rmSync(audioPath, { force: true });
-    }
   }
 
   /** Fetches what the settings call for, and fails if that cannot be done. */
@@ -62,11 +62,49 @@ export class Transcriber {
     return { whisper, silero, speakerModel: await models.speakerModel() };
   }
 
-  async analyse(subject: Subject): Promise<Transcript> {
+  /** The transcript on the recording's own clock, and how it was made. */
+  async analyse(subject: Subject): Promise<{ transcript: Transcript; step: Step }> {
+    const { durationMs, reading, damaged } = subject.decoded;
+    if (this.engine.isDead) this.engine = new Engine(this.settings);
+    const used: UsedModels = {};
+    const whole = await this.runStages({
+      ...subject,
+      used,
+      durationMs: Math.floor(statSync(subject.audioPath).size / BYTES_PER_MS),
+    });
+    const transcript = reading.mix.sources.length > 1 ? unstackTranscript(whole, durationMs) : whole;
+    const doubts = damaged.map((span) => ({ ...span, kind: 'damage' as const, text: '' }));
+    const { recognition, speakers, vad, device } = this.settings;
+    // A glossary may name a source, and a path a person.
+    const settings = {
+      ...(recognition && { ...recognition, model: undefined, glossary: recognition.glossary !== '' }),
+      speakers: speakers && { ...speakers, model: undefined, keepsPrints: undefined },
+      vad: vad === 'segmentation' ? vad : 'silero',
+      device,
+    };
+    const models = Object.fromEntries(
+      Object.entries(used).map(([role, path]) => [role, path && describeModel(path)]),
+    );
+    return {
+      transcript: { ...transcript, doubts: [...transcript.doubts, ...doubts].sort(byStart) },
+      step: { action: 'transcribed', software: SOFTWARE, models, settings },
+    };
+  }
+
+  close(): void {
+    this.engine.stop();
+  }
+
+  private async runStages(subject: Stacked): Promise<Transcript> {
     const { engine, models, reporter } = this;
-    const { audioPath, durationMs, findings } = subject;
+    const { audioPath, durationMs, findings, decoded, used } = subject;
     const { recognition, speakers } = this.settings;
     const { whisper, silero, speakerModel } = await this.findModels();
+    Object.assign(used, {
+      recognition: whisper?.folder,
+      detection: silero ?? (await models.segmentation()),
+      voices: speakerModel,
+    });
     reporter.stage('Loading models');
     await engine.call('load', { whisper, speakerModel });
 
@@ -90,6 +128,8 @@ export class Transcriber {
     // Where the recogniser finds no word, what the detector heard was noise, and has no speakers.
     if (!speakers || (recognition && recognised.words.length === 0))
       return assembleTranscript(durationMs, recognised, undefined);
+    if (decoded.parties)
+      return assembleTranscript(durationMs, recognised, joinTurns(intersect(decoded.parties, speech.spans)));
     const voices = await recall(findings, 'voices', async () => {
       const { windows } = await segment();
       const printer = needsPrints(speakers)
@@ -105,12 +145,8 @@ export class Transcriber {
     return assembleTranscript(durationMs, recognised, turnsIn(speakers, diarization, speech.spans));
   }
 
-  close(): void {
-    this.engine.stop();
-  }
-
   private async recognise(
-    { audioPath, durationMs, findings, onText }: Subject,
+    { audioPath, durationMs, findings, onText, used }: Stacked,
     speech: Speech,
     recognition: RecognitionSettings,
   ): Promise<Recognised> {
@@ -132,6 +168,7 @@ export class Transcriber {
     const isGuess = recognition.language === 'auto' && speech.certain.length === 0;
     const whisper = await this.whisperFor(recognition, isGuess ? undefined : language);
 
+    used.recognition = whisper.folder;
     const results = plan.map((_, index) => findings.get(`chunk ${index}`));
     const wanted = results.flatMap((result, index) => (result ? [] : [index]));
     const request = { audioPath, speech, whisper, plan, wanted, language, translate, glossary };

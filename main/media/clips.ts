@@ -2,7 +2,8 @@ import { readFileSync, rmSync } from 'node:fs';
 import { SAMPLE_RATE } from '../../core/audio.ts';
 import { lengthMs, type Span } from '../../core/spans.ts';
 import { scratchFile } from '../folders.ts';
-import { inputOf, inSeconds, runFfmpeg } from './ffmpeg.ts';
+import { inputOf, runFfmpeg } from './ffmpeg.ts';
+import { inSeconds } from '../../core/formats/clock.ts';
 
 /** A few short stretches of a file at 16 kHz, found by seeking. Those that cannot be read are left out. */
 export async function readClips(path: string, spans: readonly Span[]): Promise<Float32Array[]> {

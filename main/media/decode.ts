@@ -1,135 +1,183 @@
-import { accessSync, constants, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, rmSync, statSync, truncateSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import { SAMPLE_RATE } from '../../core/audio.ts';
-import { UserError } from '../../core/errors.ts';
+import { ChannelMeter, METER_RATE } from '../../core/channels/meter.ts';
+import { evenMix, planMix, skippedTracks, type Mix } from '../../core/channels/mix.ts';
+import { partiesOf } from '../../core/channels/parties.ts';
+import { strideMsOf } from '../../core/channels/stacking.ts';
+import { chosenChannels, type AudioChoice, type Channel } from '../../core/channels/tracks.ts';
+import { messageOf } from '../../core/errors.ts';
 import { clockTime } from '../../core/formats/clock.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import { lengthMs, type Span } from '../../core/spans.ts';
+import type { Span } from '../../core/spans.ts';
+import type { Turn } from '../../core/transcript.ts';
+import { scratchFile } from '../folders.ts';
 import { BYTES_PER_MS } from './audio-file.ts';
-import { errorIn, inputOf, inSeconds, runFfmpeg } from './ffmpeg.ts';
+import { damagedSpans, DecodeLog } from './damage.ts';
+import { findSlips, withInput, type Slip } from './evening.ts';
+import { MediaError, runFfmpeg } from './ffmpeg.ts';
+import { mixing, soundCopyAt, trimmedTo, type Input, type Output } from './mixer.ts';
+import { probeMedia, unreadable, type Probe } from './probe.ts';
 
-/** A fault of one recording, which need not stop the others. */
-export class MediaError extends UserError {}
+/** All that it takes to read a file the same way again. */
+export interface Reading {
+  readonly probe: Probe;
+  readonly mix: Mix;
+  /** Not null if the file must be evened first. */
+  readonly slips: readonly Slip[] | null;
+}
 
 export interface Decoded {
   readonly durationMs: number;
-  readonly hasPicture: boolean;
+  readonly reading: Reading;
+  readonly damaged: readonly Span[];
   /** One line, if the file could be read only in part. */
-  readonly damage?: string;
+  readonly damage: string | null;
+  /** Whose channel it is at each moment, where the channels are taken for the speakers. */
+  readonly parties: readonly Turn[] | undefined;
 }
 
-/** What ffmpeg's log says of the source. */
-interface Findings {
-  statedMs?: number;
-  /** A guess from the bit rate, or the length of a picture, says little about the sound. */
-  isStatedLoosely?: boolean;
-  hasPicture?: boolean;
-  sourceRate?: number;
-  decodedSamples?: number;
-  lacksAudio?: boolean;
-  firstError?: string;
-  isDiskFull?: boolean;
-}
-
-/** Encoders pad, and a recorder's clock runs a little off its time stamps. */
-const HARMLESS_SHORTFALL_MS = 400;
-const CLOCK_DRIFT = 0.001;
-
-/** The faults that show without decoding, so that they are named before any model is fetched. */
-export function checkReadable(path: string): void {
-  let stats;
-  try {
-    stats = statSync(path);
-    accessSync(path, constants.R_OK);
-  } catch (error) {
-    const isDenied = (error as NodeJS.ErrnoException).code === 'EACCES';
-    throw new MediaError(`${path}: ${isDenied ? 'no permission to read this file' : 'no such file'}.`);
-  }
-  if (stats.isDirectory()) throw new MediaError(`${path}: this is a folder; name the recordings in it.`);
-  if (stats.isFile() && stats.size === 0) throw new MediaError(`${path}: the file is empty.`);
-}
-
-export interface DecodeOptions {
+interface Watch {
   readonly onProgress: OnProgress;
   readonly signal?: AbortSignal;
-  /** Only this part. What precedes it is decoded too, as a seek in some formats lands elsewhere. */
-  readonly range?: Span;
-  /** Where to write a copy that a browser plays and seeks in exactly. */
+}
+
+export interface DecodeOptions extends Watch {
+  readonly choice: AudioChoice;
+  /** Where to write a copy for playback. */
   readonly soundCopy?: string;
 }
 
-/** Silence fills a late start and lost packets, so that times stay on the source's clock. */
-const ON_SOURCE_CLOCK = ['-map', '0:a:0', '-af', 'aresample=async=1:first_pts=0', '-ac', '1'];
-const SOUND_COPY =
-  '-ar 48000 -c:a libopus -b:a 48k -compression_level 0 -frame_duration 60 -map_metadata -1 -f webm'.split(
-    ' ',
-  );
+const LISTED_FAULTS = 5;
 
-/** Streams the first audio track of `path` into `target` as 16 kHz mono floats. */
-export async function decodeMedia(
+export function channelsFor(path: string, { tracks }: Probe, choice: AudioChoice): Channel[] {
+  try {
+    return chosenChannels(tracks, choice);
+  } catch (error) {
+    throw new MediaError(`${path}: ${messageOf(error)}.`);
+  }
+}
+
+/**
+ * Writes a recording to `target` as 16 kHz mono floats: one source, or several stacked. Most files take one pass.
+ * The channels are metered meanwhile, and only a file that turns out to be awkward is read again.
+ */
+export async function decodeMedia(path: string, target: string, options: DecodeOptions): Promise<Decoded> {
+  const { choice, signal, soundCopy } = options;
+  const probe = await probeMedia(path, signal);
+  const channels = channelsFor(path, probe, choice);
+  const even = evenMix(channels);
+  const write = (input: Input, mix: Mix, meter?: ChannelMeter) =>
+    writeMix(path, input, { target, mix, soundCopy, metered: meter && { meter, channels } }, options);
+  const newMeter = () =>
+    channels.length > 1 && choice.channel !== 'mix' ? new ChannelMeter(channels.length) : undefined;
+
+  const own = { path, probe, isEvened: false };
+  let meter = newMeter();
+  const first = await write(own, even, meter);
+  const found = await findSlips(own, first.log.gaps, first.durationMs, signal);
+  const changesLayout = first.log.setUps > new Set(channels.map(({ track }) => track)).size;
+  const slips = found.length > 0 || changesLayout ? found : null;
+
+  return withInput(path, probe, slips, signal, async (input) => {
+    const { log, durationMs } = slips ? await write(input, even, (meter = newMeter())) : first;
+    const planned = meter ? planMix(probe.tracks, channels, meter) : even;
+    if (JSON.stringify(planned.sources) !== JSON.stringify(even.sources)) await write(input, planned);
+
+    const endsEarly = log.endsEarly(probe, durationMs);
+    const damaged = damagedSpans(log.gaps, endsEarly, durationMs);
+    const times = damaged.slice(0, LISTED_FAULTS).map(({ startMs }) => clockTime(startMs));
+    const fault =
+      endsEarly && damaged.length === 1
+        ? `it breaks off at ${clockTime(durationMs)}`
+        : damaged.length > 0
+          ? `at ${times.join(', ')}${damaged.length > LISTED_FAULTS ? ' and later' : ''}`
+          : first.log.firstError?.replace(/[.!\s]+$/, '');
+    const mix = {
+      ...planned,
+      remarks: [...planned.remarks, ...skippedTracks(probe.tracks, channels, choice)],
+    };
+    return {
+      durationMs,
+      reading: { probe, mix, slips },
+      damaged,
+      damage: fault ? `${path}: the file is damaged (${fault}), so speech may be missing.` : null,
+      parties: choice.channel === 'each' && meter ? partiesOf(channels, meter, durationMs) : undefined,
+    };
+  });
+}
+
+/** One stretch of a file that has been read before. */
+export function decodeRange(
   path: string,
   target: string,
-  { onProgress, signal, range, soundCopy }: DecodeOptions,
+  reading: Reading,
+  range: Span,
+  watch: Watch,
 ): Promise<Decoded> {
-  checkReadable(path);
-  const findings: Findings = {};
-  const exitCode = await runFfmpeg(
-    [
-      ...inputOf(path),
-      ...(range ? ['-ss', inSeconds(range.startMs), '-t', inSeconds(lengthMs(range))] : []),
-      ...[...ON_SOURCE_CLOCK, '-ar', String(SAMPLE_RATE), '-f', 'f32le', `file:${target}`],
-      ...(soundCopy ? [...ON_SOURCE_CLOCK, ...SOUND_COPY, `file:${soundCopy}`] : []),
-    ],
-    {
+  return withInput(path, reading.probe, reading.slips, watch.signal, async (input) => {
+    const { durationMs } = await writeMix(path, input, { target, mix: reading.mix, range }, watch);
+    return { durationMs, reading, damaged: [], damage: null, parties: undefined };
+  });
+}
+
+interface Order {
+  readonly target: string;
+  readonly mix: Mix;
+  readonly range?: Span;
+  readonly soundCopy?: string;
+  readonly metered?: { readonly meter: ChannelMeter; readonly channels: readonly Channel[] };
+}
+
+async function writeMix(
+  name: string,
+  input: Input,
+  { target, mix, range, soundCopy, metered }: Order,
+  { onProgress, signal }: Watch,
+): Promise<{ log: DecodeLog; durationMs: number }> {
+  const floats = (rate: number, place: string): string[] => ['-ar', String(rate), '-f', 'f32le', place];
+  const paths = mix.sources.map((_, index) => (index === 0 ? target : scratchFile('f32')));
+  const outputs: Output[] = mix.sources.map((blend, index) => ({
+    blends: [blend],
+    filters: trimmedTo(range),
+    options: floats(SAMPLE_RATE, `file:${paths[index]}`),
+  }));
+  if (soundCopy) outputs.push({ blends: [mix.played], options: soundCopyAt(soundCopy) });
+  if (metered)
+    outputs.push({
+      blends: metered.channels.map((channel) => [{ ...channel, gain: 1 }]),
+      options: floats(METER_RATE, 'pipe:1'),
+    });
+
+  const log = new DecodeLog();
+  let rest: Uint8Array = new Uint8Array();
+  try {
+    const exitCode = await runFfmpeg(mixing(input, outputs), {
       signal,
-      onLog: (line) => noteLogLine(line, findings),
-      onWritten: (timeMs) => onProgress(timeMs / (findings.statedMs ?? Infinity)),
-    },
-  );
-
-  const durationMs = Math.floor((statSync(target, { throwIfNoEntry: false })?.size ?? 0) / BYTES_PER_MS);
-  const { lacksAudio, firstError, isDiskFull } = findings;
-  if (isDiskFull) throw new MediaError(`${path}: the disk is full; decoding needs 230 MB for each hour.`);
-  if (lacksAudio) throw new MediaError(`${path}: the file has no audio stream.`);
-  if (exitCode === null) throw new MediaError(`${path}: ffmpeg was stopped while it read the file.`);
-  if (durationMs === 0) {
-    throw new MediaError(
-      firstError
-        ? `${path}: the file is damaged, or is not audio or video (${firstError}).`
-        : `${path}: the audio is empty.`,
-    );
+      onLog: log.read,
+      onWritten: (timeMs) => onProgress(timeMs / (input.probe.statedMs || Infinity)),
+      onBytes(bytes) {
+        const joined = new Uint8Array(Buffer.concat([rest, bytes]));
+        metered?.meter.hear(new Float32Array(joined.buffer, 0, joined.length >> 2));
+        rest = joined.subarray(joined.length & ~3);
+      },
+    });
+    const sizes = paths.map((path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0);
+    const durationMs = Math.floor(Math.max(...sizes) / BYTES_PER_MS);
+    if (log.isDiskFull)
+      throw new MediaError(`${name}: the disk is full; decoding needs 230 MB for each hour.`);
+    if (exitCode === null) throw new MediaError(`${name}: ffmpeg was stopped while it read the file.`);
+    if (durationMs === 0)
+      throw log.firstError
+        ? unreadable(name, log.firstError)
+        : new MediaError(`${name}: the audio is empty.`);
+    if (exitCode !== 0) log.firstError ??= 'ffmpeg gave up';
+    for (let index = 1; index < paths.length; index++) {
+      truncateSync(target, index * strideMsOf(durationMs) * BYTES_PER_MS);
+      await pipeline(createReadStream(paths[index]), createWriteStream(target, { flags: 'a' }));
+    }
+    return { log, durationMs };
+  } finally {
+    for (const path of paths.slice(1)) rmSync(path, { force: true });
   }
-  const fault = firstError ?? (exitCode === 0 ? shortfall(findings, durationMs) : 'ffmpeg gave up');
-  return {
-    durationMs,
-    hasPicture: findings.hasPicture ?? false,
-    damage: fault && `${path}: the file is damaged (${fault}), so speech may be missing.`,
-  };
-}
-
-/** Some demuxers skip a damaged stretch, or stop at a cut, without a word. */
-function shortfall(findings: Findings, durationMs: number): string | undefined {
-  const { statedMs = 0, isStatedLoosely, decodedSamples, sourceRate } = findings;
-  if (!decodedSamples || !sourceRate) return undefined;
-  const expectedMs = Math.max(durationMs, isStatedLoosely ? 0 : statedMs);
-  const missingMs = expectedMs - (1000 * decodedSamples) / sourceRate;
-  return missingMs > HARMLESS_SHORTFALL_MS + CLOCK_DRIFT * expectedMs
-    ? `${(missingMs / 1000).toFixed(1)} s of ${clockTime(expectedMs)} has no readable audio`
-    : undefined;
-}
-
-function noteLogLine(line: string, findings: Findings): void {
-  const stated = /^\[info\] {3}Duration: (\d+):(\d+):([\d.]+)/.exec(line);
-  if (stated)
-    findings.statedMs = 1000 * stated.slice(1).reduce((total, part) => 60 * total + Number(part), 0);
-  findings.hasPicture ||= /Stream #0:.* Video:(?!.*attached pic)/.test(line);
-  findings.isStatedLoosely ||= findings.hasPicture || line.includes('Estimating duration from bitrate');
-  const rate = /Stream #0:.* Audio: .*?(\d+) Hz/.exec(line);
-  if (rate) findings.sourceRate ??= Number(rate[1]);
-  const samples = /frames decoded.*\((\d+) samples\)/.exec(line);
-  if (samples) findings.decodedSamples = Number(samples[1]);
-  const error = errorIn(line);
-  if (error === undefined) return;
-  findings.lacksAudio ||= error.includes('matches no streams');
-  findings.isDiskFull ||= error.includes('No space left on device');
-  findings.firstError ??= error.replace(/^file:.*: /, '').replace(/[.!\s]+$/, '');
 }

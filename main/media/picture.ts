@@ -1,13 +1,11 @@
-import { MediaError } from './decode.ts';
-import { errorIn, inputOf, runFfmpeg, type FfmpegWatch } from './ffmpeg.ts';
+import { inputOf, runFfmpegOrFail, type FfmpegWatch } from './ffmpeg.ts';
 
 /**
  * A small, silent copy of a video in VP8, which every build of Chromium plays. It keeps the source's clock,
  * and has a key frame every second so that a click on a word finds its picture at once.
  */
 export async function copyPicture(path: string, target: string, watch: FfmpegWatch): Promise<void> {
-  let firstError: string | undefined;
-  const exitCode = await runFfmpeg(
+  await runFfmpegOrFail(
     [
       ...[...inputOf(path), '-map', '0:V:0', '-map_metadata', '-1'],
       ...[
@@ -17,8 +15,7 @@ export async function copyPicture(path: string, target: string, watch: FfmpegWat
       ...['-c:v', 'libvpx', '-deadline', 'realtime', '-cpu-used', '16', '-b:v', '400k', '-g', '25'],
       ...['-f', 'webm', `file:${target}`],
     ],
-    { ...watch, onLog: (line) => (firstError ??= errorIn(line)) },
+    `${path}: the picture cannot be read`,
+    watch,
   );
-  if (exitCode !== 0)
-    throw new MediaError(`${path}: the picture cannot be read (${firstError ?? 'ffmpeg gave up'}).`);
 }

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { graphsFolder, removeFolder } from '../folders.ts';
+import { digestOf } from '../checksum.ts';
 
-const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 12);
+const digest = (text: string): string => digestOf(text).slice(0, 12);
 
 const homeOf = (checkpoint: string): string =>
   join(graphsFolder(), `${basename(checkpoint).slice(0, 60)}-${digest(resolve(checkpoint))}`);

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { sum } from '../../core/numbers.ts';
 import type { Reporter } from '../../core/progress.ts';
 import { modelsFolder, removeFolder } from '../folders.ts';
@@ -19,6 +19,12 @@ export const isInstalled = ({ id }: ModelSource): boolean => existsSync(folderOf
 /** A checkpoint's folder, or an ONNX model's file. */
 export const pathOf = ({ id, kind }: ModelSource): string =>
   join(folderOf(id), kind === 'onnx' ? ONNX_FILE : '');
+
+/** A model's id and pinned revision, or for one outside the store, the name of its folder or file. */
+export function describeModel(path: string): string {
+  const source = installedModels().find((model) => pathOf(model.source) === path)?.source;
+  return source ? [source.id, source.revision].filter(Boolean).join('@') : basename(path);
+}
 
 /** Whether a download of this model has failed. Jobs that can do without it then leave the network alone. */
 export const wasUnavailable = ({ id }: ModelSource): boolean => existsSync(failureMarkOf(id));

@@ -6,7 +6,7 @@ import type { Database } from './database.ts';
 
 /** A row's fields are its columns. Only these names ever enter a statement. */
 const LAYOUT: { [Name in Table]: { columns: (keyof RowOf<Name>)[]; order: string } } = {
-  speakers: { columns: ['id', 'name', 'colour'], order: 'id' },
+  speakers: { columns: ['id', 'name', 'pseudonym', 'colour'], order: 'id' },
   paragraphs: {
     columns: [
       'id',

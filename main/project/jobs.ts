@@ -60,6 +60,11 @@ export class Jobs {
     });
   }
 
+  /** Removes the job that would transcribe all of a recording. */
+  removeWhole(recordingId: number): void {
+    this.database.run('DELETE FROM jobs WHERE recordingId = ? AND startMs IS NULL', recordingId);
+  }
+
   remove(id: number): void {
     this.database.run('DELETE FROM jobs WHERE id = ?', id);
   }

@@ -13,6 +13,9 @@ export const MIGRATIONS: readonly string[] = [
     hasPicture INTEGER NOT NULL DEFAULT 0,
     language TEXT,
     damage TEXT,
+    audio TEXT NOT NULL,
+    reading TEXT NOT NULL DEFAULT 'null',
+    timecode TEXT NOT NULL DEFAULT 'null',
     checkedShare REAL NOT NULL DEFAULT 0,
     addedAtMs INTEGER NOT NULL,
     revision INTEGER NOT NULL DEFAULT 0
@@ -23,6 +26,7 @@ export const MIGRATIONS: readonly string[] = [
     recordingId INTEGER NOT NULL REFERENCES recordings ON DELETE CASCADE,
     id INTEGER NOT NULL,
     name TEXT NOT NULL,
+    pseudonym TEXT NOT NULL,
     colour INTEGER NOT NULL,
     PRIMARY KEY (recordingId, id)
   ) STRICT, WITHOUT ROWID;
@@ -101,6 +105,10 @@ export const MIGRATIONS: readonly string[] = [
     options TEXT NOT NULL,
     reason TEXT
   ) STRICT;
+
+  CREATE TABLE watched (folder TEXT NOT NULL) STRICT;
+  -- Digests of the files that the watch has taken in, so that one which is deleted here does not come back.
+  CREATE TABLE arrivals (digest TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 
   -- The default tokenizer would drop Bengali vowel signs. Short prefixes have too many words to merge in time.
   CREATE VIRTUAL TABLE search USING fts5 (

@@ -5,11 +5,13 @@ import { messageOf } from '../../core/errors.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import { removeFolder, scratchFile } from '../folders.ts';
 import { withAudioFile } from '../media/audio-file.ts';
-import { decodeMedia } from '../media/decode.ts';
+import { channelsFor, decodeMedia, type Decoded } from '../media/decode.ts';
 import { measurePeaks } from '../media/peaks.ts';
 import { copyPicture } from '../media/picture.ts';
 import type { Project } from './project.ts';
 import { CACHE_FOLDER } from './sources.ts';
+import type { AudioChoice } from '../../core/channels/tracks.ts';
+import { probeMedia } from '../media/probe.ts';
 
 export const CACHED_FILES = { sound: 'sound.webm', peaks: 'peaks.bin', picture: 'picture.webm' };
 
@@ -62,12 +64,35 @@ export class PlaybackCache {
     audioPath: string,
     onProgress: OnProgress,
     signal?: AbortSignal,
-  ): Promise<number> {
+  ): Promise<Decoded> {
     await this.work.get(this.pathOf(recordingId, 'sound'))?.finished;
     return this.track(recordingId, 'sound', (report, own) => {
       const both: OnProgress = (fraction) => [report, onProgress].forEach((tell) => tell(fraction));
       return this.decodeWithCopy(recordingId, audioPath, both, signal ? AbortSignal.any([signal, own]) : own);
     });
+  }
+
+  /** The path of the sound, once it is there. */
+  async soundOf(recordingId: number): Promise<string> {
+    await this.work.get(this.pathOf(recordingId, 'sound'))?.finished;
+    const audioPath = scratchFile('f32');
+    if (!this.has(recordingId, 'sound'))
+      await this.decode(recordingId, audioPath, () => undefined).finally(() =>
+        rmSync(audioPath, { force: true }),
+      );
+    return this.pathOf(recordingId, 'sound');
+  }
+
+  /** One choice drives player, waveform and recogniser. Gives whether it differs from the one before. */
+  async chooseAudio(recordingId: number, audio: AudioChoice): Promise<boolean> {
+    const { recordings, sources } = this.project;
+    const recording = recordings.get(recordingId);
+    if (audio.track === recording.audio.track && audio.channel === recording.audio.channel) return false;
+    const path = await sources.verified(recording);
+    channelsFor(path, await probeMedia(path), audio);
+    await this.remove(recordingId);
+    recordings.update(recordingId, { audio, reading: null });
+    return true;
   }
 
   /** Stops the work on one recording, or on all. */
@@ -114,21 +139,31 @@ export class PlaybackCache {
     audioPath: string,
     onProgress: OnProgress,
     signal: AbortSignal,
-  ): Promise<number> {
+  ): Promise<Decoded> {
     const { recordings, sources } = this.project;
-    const path = await sources.verified(recordings.get(recordingId));
-    if (this.has(recordingId, 'sound'))
-      return (await decodeMedia(path, audioPath, { onProgress, signal })).durationMs;
-    const { durationMs } = await this.writeWhole(recordingId, 'sound', async (soundCopy) => {
-      const decoded = await decodeMedia(path, audioPath, { onProgress, signal, soundCopy });
-      writeFileSync(this.pathOf(recordingId, 'peaks'), await withAudioFile(audioPath, measurePeaks), {
-        flush: true,
+    const recording = recordings.get(recordingId);
+    const path = await sources.verified(recording);
+    const options = { onProgress, signal, choice: recording.audio };
+    if (this.has(recordingId, 'sound')) return decodeMedia(path, audioPath, options);
+    const result = await this.writeWhole(recordingId, 'sound', async (soundCopy) => {
+      const decoded = await decodeMedia(path, audioPath, { ...options, soundCopy });
+      const { durationMs, damage, reading } = decoded;
+      const peaks = await withAudioFile(audioPath, (audio) => measurePeaks(audio, durationMs));
+      writeFileSync(this.pathOf(recordingId, 'peaks'), peaks, { flush: true });
+      // A timecode that a person has set or cleared stays so.
+      const timecode =
+        recordings.get(recordingId).timecode ?? (recording.durationMs === 0 ? reading.probe.timecode : null);
+      recordings.update(recordingId, {
+        durationMs,
+        damage,
+        reading,
+        timecode,
+        hasPicture: reading.probe.hasPicture,
       });
-      recordings.update(recordingId, { ...decoded, damage: decoded.damage ?? null });
       return decoded;
     });
     this.project.tell({ kind: 'library' });
-    return durationMs;
+    return result;
   }
 
   private async makePicture(recordingId: number, onProgress: OnProgress, signal: AbortSignal): Promise<void> {

@@ -2,6 +2,8 @@ import type { ListedRecording, Recording } from '../../core/api/views.ts';
 import { UserError } from '../../core/errors.ts';
 import { groupBy } from '../../core/lists.ts';
 import type { Database } from './database.ts';
+import { AUTOMATIC } from '../../core/channels/tracks.ts';
+import type { Reading } from '../media/decode.ts';
 
 /** Where a recording's file was last seen, and how to know it again. */
 export interface Source {
@@ -14,7 +16,10 @@ export interface Source {
   readonly sha256: string | null;
 }
 
-export type StoredRecording = Recording & Source;
+export interface StoredRecording extends Recording, Source {
+  /** Null until the file has been decoded. */
+  readonly reading: Reading | null;
+}
 
 const COLUMNS = [
   'name',
@@ -27,9 +32,13 @@ const COLUMNS = [
   'hasPicture',
   'language',
   'damage',
+  'audio',
+  'reading',
+  'timecode',
   'checkedShare',
   'addedAtMs',
 ] as const;
+const IN_JSON = ['audio', 'reading', 'timecode'] as const;
 const SELECTED = `id, ${COLUMNS.join(', ')}`;
 
 export function noSuchRecording(): never {
@@ -38,6 +47,9 @@ export function noSuchRecording(): never {
 
 const fromRow = <Row extends StoredRecording>(row: Row): Row => ({
   ...row,
+  ...Object.fromEntries(
+    IN_JSON.map((column) => [column, JSON.parse(row[column] as unknown as string) as unknown]),
+  ),
   hasPicture: Boolean(row.hasPicture as unknown),
 });
 
@@ -46,8 +58,8 @@ export class Recordings {
 
   add(name: string, { path, relativePath, bytes, modifiedMs, sha256 }: Source): number {
     const { lastInsertRowid } = this.database.run(
-      'INSERT INTO recordings (name, path, relativePath, bytes, modifiedMs, sha256, addedAtMs) VALUES (?, ?, ?, ?, ?, ?, ?)',
-      ...[name, path, relativePath, bytes, modifiedMs, sha256, Date.now()],
+      'INSERT INTO recordings (name, path, relativePath, bytes, modifiedMs, sha256, audio, addedAtMs) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[name, path, relativePath, bytes, modifiedMs, sha256, JSON.stringify(AUTOMATIC), Date.now()],
     );
     return Number(lastInsertRowid);
   }
@@ -66,7 +78,7 @@ export class Recordings {
   }
 
   /** Newest first. */
-  list(): (StoredRecording & Omit<ListedRecording, 'isMissing'>)[] {
+  list(): (StoredRecording & Omit<ListedRecording, 'isMissing' | 'tracks' | 'remarks'>)[] {
     const speakers = groupBy(
       this.database.all<ListedRecording['speakers'][number] & { recordingId: number }>(
         'SELECT * FROM speakers',
@@ -90,7 +102,11 @@ export class Recordings {
   update(id: number, fields: Partial<StoredRecording>): void {
     const columns = COLUMNS.filter((column) => column in fields);
     const values = columns.map((column) =>
-      column === 'hasPicture' ? Number(fields.hasPicture) : fields[column],
+      column === 'hasPicture'
+        ? Number(fields.hasPicture)
+        : IN_JSON.some((each) => each === column)
+          ? JSON.stringify(fields[column])
+          : fields[column],
     );
     this.database.run(
       `UPDATE recordings SET ${columns.map((column) => `${column} = ?`).join(', ')} WHERE id = ?`,

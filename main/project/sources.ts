@@ -6,12 +6,17 @@ import type { Added } from '../../core/api/views.ts';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import { checksumOf } from '../checksum.ts';
 import { removeFolder } from '../folders.ts';
-import { checkReadable, MediaError } from '../media/decode.ts';
+import { MediaError } from '../media/ffmpeg.ts';
+import { checkReadable } from '../media/probe.ts';
 import { findMedia } from '../media/find-media.ts';
 import type { Recordings, Source, StoredRecording } from './recordings.ts';
 
 export const CACHE_FOLDER = 'playback-cache';
 const COPIES_FOLDER = 'imported-media';
+
+/** The sound in these is no new recording. */
+export const ownFoldersOf = (projectFolder: string): Set<string> =>
+  new Set([CACHE_FOLDER, COPIES_FOLDER].map((name) => join(projectFolder, name)));
 
 export interface Admission {
   readonly outcome: 'added' | 'relinked' | 'already there' | 'unknown';
@@ -53,11 +58,11 @@ export class Sources {
   /** Takes in files, and those in folders. `onAdded` is called with each new recording; without it, files only relink. */
   async admitAll(paths: readonly string[], onAdded?: (recordingId: number) => void): Promise<Added> {
     const [admissions, problems]: [Admission[], string[]] = [[], []];
-    const own = new Set([CACHE_FOLDER, COPIES_FOLDER].map((name) => join(this.folder, name)));
     for (const path of paths) {
-      const files = await findMedia(resolve(path), own, (folder) =>
-        problems.push(`${folder}: no permission to read this folder.`),
-      );
+      const files = await findMedia(resolve(path), {
+        skipped: ownFoldersOf(this.folder),
+        onUnreadable: (folder) => problems.push(`${folder}: no permission to read this folder.`),
+      });
       if (files.length === 0) problems.push(`${path}: this folder holds no audio or video files.`);
       for (const file of files) {
         try {
@@ -134,8 +139,6 @@ export class Sources {
 
   private async describe(path: string): Promise<Source> {
     const stats = await stat(path);
-    if (!stats.isFile())
-      throw new MediaError(`${path}: a project takes only files, which can be read again.`);
     const relativePath = relative(this.folder, path).replaceAll(sep, '/');
     return { path, relativePath, bytes: stats.size, modifiedMs: Math.floor(stats.mtimeMs), sha256: null };
   }

@@ -1,26 +1,8 @@
-import type { Findings, Found } from '../jobs/findings.ts';
+import { decodeFinding, encodeFinding, type Findings, type Found } from '../jobs/findings.ts';
 import type { Database } from './database.ts';
+import type { Step } from '../../core/formats/publication.ts';
 
-const BYTES = '$bytes';
-const FLOATS = '$floats';
-
-const inBase64 = ({ buffer, byteOffset, byteLength }: ArrayBufferView): string =>
-  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
-
-function replacer(_: string, value: unknown): unknown {
-  if (value instanceof Float32Array) return { [FLOATS]: inBase64(value) };
-  return value instanceof Uint8Array ? { [BYTES]: inBase64(value) } : value;
-}
-
-function reviver(_: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  const decoded = (text: unknown): Uint8Array<ArrayBuffer> =>
-    new Uint8Array(Buffer.from(text as string, 'base64'));
-  if (FLOATS in value) return new Float32Array(decoded(value[FLOATS]).buffer);
-  return BYTES in value ? decoded(value[BYTES]) : value;
-}
-
-/** One recording's findings in its project. They are JSON, which any later runtime reads. */
+/** One recording's findings in its project. */
 export class StoredFindings implements Findings {
   constructor(
     private readonly database: Database,
@@ -33,14 +15,7 @@ export class StoredFindings implements Findings {
       this.recordingId,
       name,
     );
-    // A reviver makes parsing several times slower, and only these hold arrays of numbers.
-    return (
-      row &&
-      (JSON.parse(
-        row.value,
-        name === 'segmentation' || name === 'voices' ? reviver : undefined,
-      ) as Found[Name])
-    );
+    return row && decodeFinding(name, row.value);
   }
 
   has(name: keyof Found): boolean {
@@ -58,14 +33,30 @@ export class StoredFindings implements Findings {
       'INSERT OR REPLACE INTO findings VALUES (?, ?, ?)',
       this.recordingId,
       name,
-      JSON.stringify(value, replacer),
+      encodeFinding(value),
     );
+  }
+
+  addSteps(...steps: Step[]): void {
+    this.set('steps', [
+      ...(this.get('steps') ?? []),
+      ...steps.map((step) => ({ ...step, at: new Date().toISOString() })),
+    ]);
+  }
+
+  /** Has the next job start from the sound again, and put its result in place of the text. */
+  startAfresh(): void {
+    this.database.run(
+      `DELETE FROM findings WHERE recordingId = ? AND name NOT IN ('transcript', 'steps')`,
+      this.recordingId,
+    );
+    this.set('replaces', true);
   }
 
   /** Drops what served only to resume the job. */
   dropCheckpoints(): void {
     this.database.run(
-      `DELETE FROM findings WHERE recordingId = ? AND name NOT IN ('speech', 'shown', 'voices', 'transcript')`,
+      `DELETE FROM findings WHERE recordingId = ? AND name NOT IN ('speech', 'shown', 'voices', 'transcript', 'steps')`,
       this.recordingId,
     );
   }

@@ -1,12 +1,16 @@
+import { createReadStream, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono, type Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamSSE } from 'hono/streaming';
-import { z } from 'zod';
-import { REQUESTS, type CallName } from '../../core/api/contract.ts';
-import { transcriptOf } from '../../core/editing/draft.ts';
+import { CLIP, EXPORT, REQUESTS, type CallName } from '../../core/api/contract.ts';
 import { UserError } from '../../core/errors.ts';
-import { WRITERS, type Format } from '../../core/formats/writers.ts';
+import { FORMATS, MOST_TRANSCRIPT_BYTES } from '../../core/formats/catalogue.ts';
+import { clipName, safeFileName } from '../../core/formats/file-names.ts';
+import { RecordingExport } from '../export/recording-export.ts';
+import { scratchFile } from '../folders.ts';
 import { handlersOf } from '../workstation/handlers.ts';
 import type { Workstation } from '../workstation/workstation.ts';
 import type { Env } from './guard.ts';
@@ -17,6 +21,39 @@ const MOST_BODY_BYTES = 256e6;
 const sendFile = async (context: Context<Env, string>, path: string | undefined): Promise<Response> =>
   (path === undefined ? undefined : await serveStatic({ path })(context, () => Promise.resolve())) ??
   context.notFound();
+
+const limitTo = (maxSize: number) =>
+  bodyLimit({ maxSize, onError: (context) => context.json({ error: 'The request is too large.' }, 413) });
+
+const bodyOf = (context: Context<Env, string>): Promise<unknown> =>
+  context.req.json().catch(() => {
+    throw new UserError('The request is not JSON.');
+  });
+
+/** The file is made whole first, so that a failure is told and not sent as half a file. */
+async function sendMade(
+  context: Context<Env, string>,
+  name: string,
+  make: (path: string, notes: string[]) => Promise<void>,
+): Promise<Response> {
+  const [path, notes] = [scratchFile('export'), [] as string[]];
+  const remove = (): void => rmSync(path, { force: true });
+  await make(path, notes).catch((error: unknown) => {
+    remove();
+    throw error;
+  });
+  const headers = {
+    'content-type': 'application/octet-stream',
+    'x-about': encodeURIComponent(JSON.stringify({ name, notes })),
+  };
+  return context.body(
+    Readable.toWeb(
+      createReadStream(path, { highWaterMark: 1 << 20 }).once('close', remove),
+    ) as ReadableStream,
+    200,
+    headers,
+  );
+}
 
 export function apiOf(workstation: Workstation): Hono<Env> {
   const api = new Hono<Env>();
@@ -52,13 +89,6 @@ export function apiOf(workstation: Workstation): Hono<Env> {
     return response;
   });
 
-  api.get('/recordings/:id{\\d+}/export/:format', (context) => {
-    const { drafts, recordings } = workstation.open.project;
-    const { id, name } = recordings.get(Number(context.req.param('id')));
-    const format = z.enum(Object.keys(WRITERS) as Format[]).parse(context.req.param('format'));
-    return context.text(WRITERS[format](transcriptOf(drafts.read(id)), name));
-  });
-
   api.put('/media', async (context) => {
     const { open } = workstation;
     const name = context.req.query('name') ?? '';
@@ -67,15 +97,54 @@ export function apiOf(workstation: Workstation): Hono<Env> {
     );
   });
 
-  const limit = bodyLimit({
-    maxSize: MOST_BODY_BYTES,
-    onError: (context) => context.json({ error: 'The request is too large.' }, 413),
+  api.put('/recordings/:id{\\d+}/transcript', limitTo(MOST_TRANSCRIPT_BYTES), async (context) => {
+    const { open } = workstation;
+    const { importTranscript } = await import('../project/imports.ts');
+    const tiers = (context.req.query('tiers') ?? '').split('\n').filter(Boolean);
+    const file = {
+      name: context.req.query('name') ?? '',
+      bytes: new Uint8Array(await context.req.arrayBuffer()),
+      tiers,
+    };
+    return context.json(
+      await open.importing(() => importTranscript(open.project, Number(context.req.param('id')), file)),
+    );
+  });
+
+  const limit = limitTo(MOST_BODY_BYTES);
+  api.post('/export', limit, async (context) => {
+    const { recordingId, format, options } = EXPORT.parse(await bodyOf(context));
+    const exported = new RecordingExport(
+      workstation.open.project,
+      workstation.open.cache,
+      recordingId,
+      options,
+    );
+    return sendMade(
+      context,
+      safeFileName(exported.publication.name) + FORMATS[format].suffix,
+      (path, notes) =>
+        writeFile(
+          path,
+          exported.render(format, (line) => notes.push(line)),
+        ),
+    );
+  });
+  api.post('/clip', limit, async (context) => {
+    const { recordingId, format, span, options } = CLIP.parse(await bodyOf(context));
+    const exported = new RecordingExport(
+      workstation.open.project,
+      workstation.open.cache,
+      recordingId,
+      options,
+    );
+    return sendMade(context, `${clipName(safeFileName(exported.publication.name), span)}.${format}`, (path) =>
+      exported.clip(span, format, path),
+    );
   });
   for (const name of Object.keys(REQUESTS) as CallName[]) {
     api.post(`/${name}`, limit, async (context) => {
-      const body: unknown = await context.req.json().catch(() => {
-        throw new UserError('The request is not JSON.');
-      });
+      const body = await bodyOf(context);
       const answer = await handlersOf(workstation)[name](REQUESTS[name].parse(body) as never);
       return context.body(JSON.stringify(answer ?? null), 200, { 'content-type': 'application/json' });
     });

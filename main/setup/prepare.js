@@ -1,7 +1,7 @@
 // Plain JavaScript, as this runs before there is anything to compile TypeScript with.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -38,16 +38,11 @@ function installPackages() {
 
 async function build() {
   const esbuild = await import('esbuild');
-  // Bundled packages load several times faster than their thousand files.
-  const shared = { absWorkingDir: root, bundle: true, external: ['electron'] };
-  await esbuild.build({
+  // Bundled packages load several times faster than their thousand files. fontkit reads tables from its own folders.
+  const shared = { absWorkingDir: root, bundle: true, external: ['electron', 'fontkit'] };
+  /** @type {import('esbuild').BuildOptions} */
+  const forNode = {
     ...shared,
-    entryPoints: {
-      cli: 'main/cli/main.ts',
-      desktop: 'main/desktop/main.ts',
-      engine: 'main/engine/process.ts',
-      programs: 'main/setup/programs.ts',
-    },
     outdir: 'dist',
     platform: 'node',
     format: 'esm',
@@ -55,6 +50,23 @@ async function build() {
       js: "#!/usr/bin/env node\nconst require = (await import('node:module')).createRequire(import.meta.url);",
     },
     logLevel: 'error',
+  };
+  for (const name of existsSync(join(root, 'dist')) ? readdirSync(join(root, 'dist')) : [])
+    if (name.startsWith('part-')) rmSync(join(root, 'dist', name));
+  // In parts, so that a command does not read the libraries of all the others.
+  await esbuild.build({
+    ...forNode,
+    entryPoints: { cli: 'main/cli/main.ts' },
+    splitting: true,
+    chunkNames: 'part-[hash]',
+  });
+  await esbuild.build({
+    ...forNode,
+    entryPoints: {
+      desktop: 'main/desktop/main.ts',
+      engine: 'main/engine/process.ts',
+      programs: 'main/setup/programs.ts',
+    },
   });
   // A sandboxed window cannot load its preload script as a module.
   await esbuild.build({

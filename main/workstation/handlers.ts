@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import type { Handlers } from '../../core/api/contract.ts';
 import { draftOf } from '../../core/editing/draft.ts';
 import { UserError } from '../../core/errors.ts';
@@ -5,6 +6,11 @@ import { search } from '../project/search.ts';
 import { changePreferences, readPreferences } from './preferences-file.ts';
 import { recluster, suggestNames } from './voices.ts';
 import type { Workstation } from './workstation.ts';
+import { unstackAll } from '../../core/channels/stacking.ts';
+import { union } from '../../core/spans.ts';
+import { parseTimecode } from '../../core/timecode.ts';
+import { exportRecordings } from '../export/bulk.ts';
+import { RecordingExport } from '../export/recording-export.ts';
 
 /** What each call of the contract does, to the project that is open when it arrives. */
 export function handlersOf(workstation: Workstation): Handlers {
@@ -23,6 +29,27 @@ export function handlersOf(workstation: Workstation): Handlers {
       project.tell({ kind: 'library' });
     },
     deleteRecording: ({ recordingId }) => open.deleteRecording(recordingId),
+    setAudio: (request) => open.setAudio(request),
+    setTimecode({ recordingId, timecode }) {
+      project.recordings.update(recordingId, {
+        timecode:
+          typeof timecode?.start === 'string' ? parseTimecode(timecode.start, timecode.rate) : timecode,
+      });
+      project.tell({ kind: 'library' });
+    },
+    watchFolder: ({ path }) => open.folderWatch.set(path),
+    importTranscripts: ({ path }) =>
+      open.importing(async () => (await import('../project/imports.ts')).importFolder(project, path)),
+    previewExport: ({ recordingId, format, options }) =>
+      new RecordingExport(project, cache, recordingId, options).preview(format),
+    exportProject({ path, formats, options }) {
+      if (!isAbsolute(path)) throw new UserError('Give the whole path of the folder.');
+      const recordingIds = project.recordings
+        .list()
+        .map(({ id }) => id)
+        .reverse();
+      return exportRecordings(project, cache, { folder: path, recordingIds, formats, options });
+    },
     search: ({ query, limit }) => search(project.database, query, limit),
 
     transcribe: (request) => open.transcribe(request),
@@ -46,7 +73,13 @@ export function handlersOf(workstation: Workstation): Handlers {
       if (!transcript) throw new UserError('The machine has not finished this recording yet.');
       return draftOf(transcript);
     },
-    speech: ({ recordingId }) => project.findings(recordingId).get('speech')?.spans ?? [],
+    speech: ({ recordingId }) =>
+      union(
+        unstackAll(
+          project.findings(recordingId).get('speech')?.spans ?? [],
+          project.recordings.get(recordingId).durationMs,
+        ),
+      ),
     prepare: ({ recordingId, copy }) => cache.prepare(recordingId, copy),
     recluster: async ({ recordingId, speakers }) => ({
       speakers: await recluster(project, recordingId, speakers),

@@ -10,6 +10,7 @@ import { openSqlite } from '../project/database.ts';
 import { PlaybackCache } from '../project/playback-cache.ts';
 import { Project } from '../project/project.ts';
 import { readPreferences } from './preferences-file.ts';
+import { FolderWatch } from './folder-watch.ts';
 
 const WATCH_INTERVAL_MS = 1000;
 
@@ -32,6 +33,7 @@ export class OpenProject {
   readonly project: Project;
   readonly cache: PlaybackCache;
   readonly queue: Queue;
+  readonly folderWatch: FolderWatch;
   private readonly lock: { close(): unknown };
   private readonly watch: NodeJS.Timeout;
 
@@ -45,6 +47,9 @@ export class OpenProject {
     }
     this.cache = new PlaybackCache(project);
     this.queue = new Queue(project, this.cache);
+    this.folderWatch = new FolderWatch(project, (path) =>
+      this.add((onAdded) => project.sources.admitAll([path], onAdded)),
+    );
     let seen = project.database.setting('data_version');
     this.watch = setInterval(() => {
       const version = project.database.setting('data_version');
@@ -56,11 +61,23 @@ export class OpenProject {
   async library(): Promise<Library> {
     const { folder, recordings, sources, jobs } = this.project;
     const [stored, pending] = [recordings.list(), jobs.list()];
-    const listed = await mapConcurrently(stored, 2, async (recording) => {
+    const listed = await mapConcurrently(stored, 2, async ({ reading, ...recording }) => {
       const path = await sources.locate(recording);
-      return { ...recording, path: path ?? recording.path, isMissing: path === undefined };
+      return {
+        ...recording,
+        tracks: reading?.probe.tracks ?? [],
+        remarks: reading?.mix.remarks ?? [],
+        path: path ?? recording.path,
+        isMissing: path === undefined,
+      };
     });
-    return { name: basename(folder), folder, recordings: listed, jobs: pending };
+    return {
+      name: basename(folder),
+      folder,
+      watched: this.folderWatch.folder,
+      recordings: listed,
+      jobs: pending,
+    };
   }
 
   /** `admit` takes files in. Each new one is queued, and jobs that had lost their file go on. */
@@ -84,6 +101,38 @@ export class OpenProject {
     this.queue.advance();
   }
 
+  /** Work that is under way begins again, as its findings are of the other sound. */
+  async setAudio({ recordingId, audio, transcribesAgain }: CallRequest<'setAudio'>): Promise<void> {
+    const findings = this.project.findings(recordingId);
+    const jobs = this.project.jobs.list().filter((job) => job.recordingId === recordingId && !job.range);
+    const jobIds = jobs.filter(({ state }) => state === 'running').map(({ id }) => id);
+    await this.queue.steer({ jobIds, action: 'pause' });
+    try {
+      const isNew = await this.cache.chooseAudio(recordingId, audio);
+      const isUnfinished =
+        findings.has('speech') && (!findings.has('transcript') || findings.has('replaces'));
+      if (transcribesAgain || (isNew && isUnfinished)) findings.startAfresh();
+      if (transcribesAgain) this.transcribe({ recordingId, range: null, options: {} });
+    } finally {
+      await this.queue.steer({
+        jobIds: transcribesAgain ? jobs.map(({ id }) => id) : jobIds,
+        action: 'resume',
+      });
+    }
+  }
+
+  /** A job that the import has made needless is stopped. */
+  async importing<T>(work: () => Promise<T>): Promise<T> {
+    const before = this.project.jobs.list();
+    const result = await work();
+    const left = new Set(this.project.jobs.list().map(({ id }) => id));
+    await this.queue.steer({
+      jobIds: before.map(({ id }) => id).filter((id) => !left.has(id)),
+      action: 'dismiss',
+    });
+    return result;
+  }
+
   /** The recording's own file stays, unless it is the project's copy. */
   async deleteRecording(recordingId: number): Promise<void> {
     const { jobs, recordings, sources } = this.project;
@@ -98,7 +147,7 @@ export class OpenProject {
 
   async close(): Promise<void> {
     clearInterval(this.watch);
-    await Promise.all([this.queue.close(), this.cache.stop()]);
+    await Promise.all([this.folderWatch.stop(), this.queue.close(), this.cache.stop()]);
     this.project.close();
     this.lock.close();
   }

@@ -14,6 +14,7 @@ import { isInstalled, pathOf } from '../models/store.ts';
 import { readTable } from '../project/draft-rows.ts';
 import type { PlaybackCache } from '../project/playback-cache.ts';
 import type { Project } from '../project/project.ts';
+import { unstackAll } from '../../core/channels/stacking.ts';
 
 const CLIP_MS = 2500;
 const CLIPS = 4;
@@ -48,7 +49,9 @@ export async function recluster(
     if (!voices) throw new UserError('The voices of this recording have not been analysed.');
     return engine.call('diarize', { voices, count: countOf(speakers) });
   });
-  project.drafts.change(recordingId, 'relabel', (draft) => relabel(draft, overlapping));
+  project.drafts.change(recordingId, 'relabel', (draft) =>
+    relabel(draft, unstackAll(overlapping, draft.durationMs)),
+  );
   return new Set(overlapping.map(({ speakerId }) => speakerId)).size;
 }
 

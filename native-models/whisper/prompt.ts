@@ -1,5 +1,5 @@
 import { UserError } from '../../core/errors.ts';
-import { softmax } from '../../core/numbers.ts';
+import { argmax, softmax } from '../../core/numbers.ts';
 import { languageName } from '../../core/text/languages.ts';
 import type { Decoding } from './decoder-batch.ts';
 import type { Checkpoint } from './graphs.ts';
@@ -42,12 +42,19 @@ export function taskTokens(
   return [start, token, vocabulary.special(translate ? 'translate' : 'transcribe'), untimed];
 }
 
+/** Whisper heard little Bengali, and turbo thinks it twice as likely to be Gujarati. Our users speak it far more often. */
+const BENGALI_BIAS = Math.log(4);
+
 /** The probability of each language in a window, and that the window holds speech at all. */
 export function* guessLanguage({
   vocabulary,
 }: Checkpoint): Decoding<{ odds: Map<string, number>; speech: number }> {
   const [{ logits = [] }] = yield promptFeed([vocabulary.startOfTranscript]);
-  const shares = softmax([...vocabulary.languages.values()].map((token) => logits[token]));
+  const shares = softmax(
+    [...vocabulary.languages].map(
+      ([language, token]) => logits[token] + (language === 'bn' ? BENGALI_BIAS : 0),
+    ),
+  );
   return {
     odds: new Map([...vocabulary.languages.keys()].map((language, index) => [language, shares[index]])),
     speech: 1 - noSpeechProbability(logits, vocabulary.noSpeech),
@@ -60,5 +67,5 @@ export function noSpeechProbability(logits: ArrayLike<number>, noSpeechToken: nu
 }
 
 export function likeliest(odds: ReadonlyMap<string, number>): string {
-  return [...odds].reduce((best, other) => (other[1] > best[1] ? other : best))[0];
+  return [...odds.keys()][argmax([...odds.values()])];
 }

@@ -1,11 +1,13 @@
 <script lang="ts">
   import History from '@lucide/svelte/icons/history';
+  import Sliders from '@lucide/svelte/icons/sliders-horizontal';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import { withMachineText } from '../../core/editing/passages.ts';
+  import { withEarlierText, withMachineText } from '../../core/editing/passages.ts';
+  import { run } from '../keys/keys.ts';
   import { askToRelink } from '../library/adding.svelte.ts';
   import JobStatus from '../library/JobStatus.svelte';
   import { app } from '../shell/app.svelte.ts';
-  import { clock, t } from '../strings/index.ts';
+  import { clock, remarkText, t } from '../strings/index.ts';
   import type { Desk, Preview } from './desk.svelte.ts';
 
   const { desk }: { desk: Desk } = $props();
@@ -13,7 +15,9 @@
 
   function restore({ draft: earlier, entryId }: Preview): void {
     desk.setPreview(undefined);
-    desk.change('restore', (draft) => (entryId === undefined ? withMachineText(draft, earlier) : earlier));
+    desk.change('restore', (draft) =>
+      entryId === undefined ? withMachineText(draft, earlier) : withEarlierText(draft, earlier),
+    );
   }
 </script>
 
@@ -42,6 +46,13 @@
   </div>
 {:else if desk.recording.damage}
   <div class="banner"><TriangleAlert size={16} />{desk.recording.damage}</div>
+{/if}
+{#if desk.recording.remarks.length > 0 && desk.recording.audio.channel === 'auto'}
+  <div class="banner job">
+    <Sliders size={16} />
+    <span class="grow fine">{desk.recording.remarks.map(remarkText).join(' ')}</span>
+    <button class="small" onclick={() => run('source')}>{t('Choose the channels')}</button>
+  </div>
 {/if}
 {#each jobs as job (job.id)}
   <div class="banner job">

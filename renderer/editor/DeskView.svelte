@@ -19,6 +19,7 @@
   const { player, text, sync } = desk;
   const recordingId = desk.recording.id;
 
+  const timecodes = $derived(desk.timecodeAt(0)?.concat(desk.recording.timecode?.rate ?? ''));
   const hasText = $derived(desk.draft.paragraphs.length > 0);
 
   $effect(() => {
@@ -37,8 +38,8 @@
   });
 
   $effect(() => {
-    const settings = [!desk.canEdit || !hasText, t('Transcript')] as const;
-    untrack(() => text.configure(...settings));
+    const settings = [!desk.canEdit || !hasText, t('Transcript'), timecodes] as const;
+    untrack(() => text.configure(settings[0], settings[1]));
   });
   $effect(() => player.setSpeed(app.preferences.speed));
 
@@ -78,6 +79,7 @@
     <div
       class="transcript grow"
       hidden={!hasText}
+      style:--label-width={timecodes ? '15.5rem' : '13rem'}
       style:--text-size="{app.preferences.textSize}px"
       {@attach (box: HTMLElement) => box.append(text.editor.dom)}
     ></div>

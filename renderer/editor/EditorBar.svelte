@@ -2,25 +2,20 @@
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Check from '@lucide/svelte/icons/check';
   import Download from '@lucide/svelte/icons/download';
+  import FileInput from '@lucide/svelte/icons/file-input';
+  import Sliders from '@lucide/svelte/icons/sliders-horizontal';
   import type { ListedRecording } from '../../core/api/views.ts';
-  import type { Format } from '../../core/formats/writers.ts';
-  import { request, urlOf } from '../api.ts';
-  import { hint, run } from '../keys/keys.ts';
+  import { hint, provide, run } from '../keys/keys.ts';
   import IconButton from '../parts/IconButton.svelte';
-  import { menu } from '../parts/menu.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
-  import { t, type Words } from '../strings/index.ts';
+  import { t } from '../strings/index.ts';
+  import ExportDialog from '../transfer/ExportDialog.svelte';
+  import ImportDialog from '../transfer/ImportDialog.svelte';
   import type { Desk } from './desk.svelte.ts';
+  import SourceDialog from './SourceDialog.svelte';
 
   const { recording, desk }: { recording: ListedRecording; desk: Desk | undefined } = $props();
 
-  const FORMATS: Record<Format, Words> = {
-    txt: 'Text',
-    srt: 'Subtitles',
-    vtt: 'Subtitles',
-    json: 'Words with times',
-    rttm: 'Speaker turns',
-  };
   /** A save that takes less is not worth a flicker. */
   const SLOW_SAVE_MS = 400;
 
@@ -32,25 +27,19 @@
     return () => clearTimeout(timer);
   });
 
-  async function save(format: string): Promise<void> {
-    await desk?.sync.settle();
-    // By way of a blob, so that the token does not stay in the browser's list of downloads.
-    const file = await (await request(urlOf(`recordings/${recording.id}/export/${format}`))).blob();
-    const href = URL.createObjectURL(new Blob([file], { type: 'application/octet-stream' }));
-    Object.assign(document.createElement('a'), { href, download: `${recording.name}.${format}` }).click();
-    URL.revokeObjectURL(href);
-  }
+  const hasContent = $derived(
+    desk !== undefined && desk.draft.paragraphs.length + desk.draft.turns.length > 0,
+  );
+  let dialog = $state<'export' | 'import' | 'source'>();
+  const onclose = () => (dialog = undefined);
 
-  const chooseFormat = (event: Event) =>
-    menu.show(
-      event,
-      t('Export'),
-      Object.entries(FORMATS).map(([format, label]) => ({
-        label: t(label),
-        key: `.${format}`,
-        run: () => save(format),
-      })),
-    );
+  $effect(() =>
+    provide({
+      export: () => hasContent && (dialog = 'export'),
+      import: () => desk?.canEdit && (dialog = 'import'),
+      source: () => (dialog = 'source'),
+    }),
+  );
 </script>
 
 <TopBar>
@@ -69,10 +58,20 @@
       </span>
     {/if}
   </div>
-  <button aria-haspopup="menu" disabled={!desk?.draft.paragraphs.length} onclick={chooseFormat}>
+  <IconButton icon={Sliders} label={hint('source')} onclick={() => run('source')} />
+  <IconButton
+    icon={FileInput}
+    label={hint('import')}
+    disabled={!desk?.canEdit}
+    onclick={() => run('import')}
+  />
+  <button title={hint('export')} disabled={!hasContent} onclick={() => run('export')}>
     <Download size={15} />{t('Export')}
   </button>
 </TopBar>
+{#if dialog === 'export' && desk}<ExportDialog {desk} {onclose} />{/if}
+{#if dialog === 'import'}<ImportDialog recordingId={recording.id} {onclose} />{/if}
+{#if dialog === 'source'}<SourceDialog {recording} {onclose} />{/if}
 
 <style>
   h1 {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { LucideIcon } from '@lucide/svelte';
   import CheckCheck from '@lucide/svelte/icons/check-check';
+  import EyeOff from '@lucide/svelte/icons/eye-off';
   import Highlighter from '@lucide/svelte/icons/highlighter';
   import Quote from '@lucide/svelte/icons/quote';
   import Redo from '@lucide/svelte/icons/redo-2';
@@ -59,6 +60,7 @@
   {@render tool('check', CheckCheck, 'Checked')}
   {@render tool('quote', Highlighter, 'Highlight')}
   {@render tool('cite', Quote, 'Copy quote')}
+  {@render tool('offRecord', EyeOff, 'Off the record')}
   {@render tool('again', RefreshCw, 'Transcribe again')}
   <span class="grow"></span>
   <IconButton
@@ -91,7 +93,7 @@
   button :global(svg) {
     color: var(--soft);
   }
-  @container (width < 46rem) {
+  @container (width < 52rem) {
     button span {
       display: none;
     }

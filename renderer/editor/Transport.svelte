@@ -5,18 +5,28 @@
   import Repeat from '@lucide/svelte/icons/repeat';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import RotateCw from '@lucide/svelte/icons/rotate-cw';
+  import Scissors from '@lucide/svelte/icons/scissors';
   import ZoomIn from '@lucide/svelte/icons/zoom-in';
   import ZoomOut from '@lucide/svelte/icons/zoom-out';
+  import { withPauses } from '../../core/editing/passages.ts';
   import { hint, run } from '../keys/keys.ts';
   import IconButton from '../parts/IconButton.svelte';
   import { app } from '../shell/app.svelte.ts';
-  import { clock, t } from '../strings/index.ts';
+  import { messages } from '../shell/messages.svelte.ts';
+  import { t } from '../strings/index.ts';
+  import { offerClip } from '../transfer/files.ts';
   import type { Desk } from './desk.svelte.ts';
   import { SPEEDS } from './player.svelte.ts';
 
   const { desk, isReady }: { desk: Desk; isReady: boolean } = $props();
   const { player } = $derived(desk);
-  const time = $derived(clock(player.timeMs));
+  const time = $derived(desk.labelTime(player.timeMs));
+
+  function clip(event: Event): void {
+    const { passage, marked, draft } = desk;
+    if (passage) offerClip(desk, marked ?? withPauses(draft, passage), event);
+    else messages.say(t('Select some text or sound first.'));
+  }
 </script>
 
 <!-- A press on a button leaves the caret in the text. -->
@@ -42,7 +52,7 @@
   </button>
   <IconButton icon={RotateCw} label={hint('forward')} disabled={!isReady} onclick={() => run('forward')} />
   <span class="figures time" role="timer">
-    <strong>{time}</strong> <span class="soft">/ {clock(desk.recording.durationMs)}</span>
+    <strong>{time}</strong> <span class="soft">/ {desk.labelTime(desk.recording.durationMs)}</span>
   </span>
   <select
     aria-label={t('Speed')}
@@ -67,6 +77,9 @@
     onclick={() => run('skipSilence')}
   >
     <FastForward size={15} />{t('Skip silence')}
+  </button>
+  <button class="quiet" aria-haspopup="menu" disabled={!isReady} onclick={clip}>
+    <Scissors size={15} />{t('Save a clip')}
   </button>
   <span class="grow"></span>
   <IconButton icon={ZoomOut} label={hint('zoomOut')} disabled={!isReady} onclick={() => run('zoomOut')} />

@@ -7,6 +7,7 @@ import {
   marksOf,
   removeMark,
   setChecked,
+  setMarked,
   utterancesIn,
 } from '../../core/editing/marks.ts';
 import { argmax, clamp, firstWhere } from '../../core/numbers.ts';
@@ -21,11 +22,27 @@ import { paragraphAt, wordAtPosition } from './draft-field.ts';
 import { SPEEDS } from './player.svelte.ts';
 import { giveTo, giveToNewSpeaker, showSpeakerMenu } from './speaker-menu.ts';
 import { spokenAt } from './spoken-word.ts';
+import { withPauses } from '../../core/editing/passages.ts';
+import { disclose } from '../../core/editing/withholding.ts';
+import { clockTime } from '../../core/formats/clock.ts';
 
-export async function copyCitation({ draft, recording }: Desk, span: Span): Promise<void> {
+export async function copyCitation(desk: Desk, span: Span): Promise<void> {
+  const { draft, disguise } = disclose(desk.sync.draft, false);
+  const utterances = utterancesIn(draft, span);
+  if (utterances.length === 0) {
+    messages.say(t('There are no words on the record here.'));
+    return;
+  }
   const nameOf = (id: number): string =>
     nameOfSpeaker(draft.speakers.find((speaker) => speaker.id === id) ?? { id, name: '' });
-  await navigator.clipboard.writeText(citation(utterancesIn(draft, span), nameOf, recording.name));
+  await navigator.clipboard.writeText(
+    citation(
+      utterances,
+      nameOf,
+      disguise(desk.recording.name),
+      (timeMs) => desk.timecodeAt(timeMs) ?? clockTime(timeMs),
+    ),
+  );
   messages.say(t('Copied with speaker and time.'));
 }
 
@@ -115,6 +132,12 @@ export function actionsOf(desk: Desk): Partial<Record<Command, Action>> {
           quote ? removeMark(draft, quote.id) : addMark(draft, newMark('quote', span)),
         );
       desk.panel = 'Quotes';
+    }),
+    offRecord: onPassage((span) => {
+      const isWithheld = isCovered(span, marksOf(desk.sync.draft.marks, 'off-record'));
+      // The pauses on both sides go too, as the edges of words are rough.
+      const whole = desk.marked ?? withPauses(desk.sync.draft, span);
+      desk.change('off-record', (draft) => setMarked(draft, 'off-record', whole, !isWithheld));
     }),
     cite: onPassage((span) => copyCitation(desk, span)),
 

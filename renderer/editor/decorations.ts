@@ -8,8 +8,8 @@ import { sideBySide } from '../../core/text/matching.ts';
 import { textOf, type Word } from '../../core/transcript.ts';
 import { shownField } from './draft-field.ts';
 
-const [UNSURE, QUOTED, DIFFERS, CHOSEN] = ['unsure', 'quoted', 'differs', 'chosen'].map((name) =>
-  Decoration.mark({ class: name }),
+const [UNSURE, QUOTED, WITHHELD, DIFFERS, CHOSEN] = ['unsure', 'quoted', 'withheld', 'differs', 'chosen'].map(
+  (name) => Decoration.mark({ class: name }),
 );
 
 function differingWords(paragraph: DraftParagraph, present: Draft): Set<Word> {
@@ -34,7 +34,7 @@ function decorateLine(state: EditorState, number: number): Range<Decoration>[] {
     splitRuns(paragraph.words, (word, run) => test(word) !== test(run[0]))
       .filter((run) => test(run[0]))
       .map((run) => decoration.range(from + run[0].from, from + last(run).to));
-  const [quotes, checked] = (['quote', 'checked'] as const).map((kind) =>
+  const [quotes, checked, withheld] = (['quote', 'checked', 'off-record'] as const).map((kind) =>
     marksOf(draft.marks, kind).filter(
       ({ startMs, endMs }) => startMs <= paragraph.endMs && endMs >= paragraph.startMs,
     ),
@@ -45,6 +45,7 @@ function decorateLine(state: EditorState, number: number): Range<Decoration>[] {
       attributes: { dir: 'auto', ...(paragraph.language && { lang: paragraph.language }) },
     }).range(from),
     ...where(QUOTED, (word) => quotes.some((quote) => isInside(word, quote))),
+    ...where(WITHHELD, (word) => withheld.some((span) => isInside(word, span))),
     ...(differing
       ? where(DIFFERS, (word) => differing.has(word))
       : where(UNSURE, (word) => isUnsure(word) && !checked.some((span) => isInside(word, span)))),

@@ -7,7 +7,7 @@ import type { TextRange } from '../../core/text/words.ts';
 import { call } from '../api.ts';
 import { app } from '../shell/app.svelte.ts';
 import { messages } from '../shell/messages.svelte.ts';
-import { t } from '../strings/index.ts';
+import { clock, t } from '../strings/index.ts';
 import { rangeOfSpan } from './draft-field.ts';
 import { selectionIntent } from './intents.ts';
 import { Player } from './player.svelte.ts';
@@ -15,6 +15,7 @@ import { showSpeakerMenu } from './speaker-menu.ts';
 import { spokenAt } from './spoken-word.ts';
 import { DraftSync, type Intent } from './sync.ts';
 import { TranscriptView } from './transcript-view.ts';
+import { timecodeAt } from '../../core/timecode.ts';
 
 export type Panel = 'Speakers' | 'Review' | 'Quotes' | 'History';
 
@@ -61,6 +62,7 @@ export class Desk {
       onTyped: (kind, intent, joinsLast) => this.onTyped(kind, intent, joinsLast),
       onWordClicked: (startMs) => app.preferences.clickPlays && this.player.playFrom(startMs),
       onTime: (startMs) => this.player.playFrom(startMs),
+      labelTime: (timeMs) => this.labelTime(timeMs),
       onSpeaker: (beside) => showSpeakerMenu(this, beside),
       onSelected: () => (this.marked = undefined),
       onStep: (direction) => this.step(direction),
@@ -71,6 +73,16 @@ export class Desk {
 
   get recording(): ListedRecording {
     return this.getRecording();
+  }
+
+  /** Undefined unless the recording has a timecode, and the user wants it shown. */
+  timecodeAt(timeMs: number): string | undefined {
+    const { timecode } = this.recording;
+    return timecode && app.preferences.showsTimecode ? timecodeAt(timecode, timeMs) : undefined;
+  }
+
+  labelTime(timeMs: number): string {
+    return this.timecodeAt(timeMs) ?? clock(timeMs);
   }
 
   /** Nothing can be typed that could not be saved. */

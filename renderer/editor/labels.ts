@@ -2,7 +2,7 @@ import type { Extension } from '@codemirror/state';
 import { gutter, GutterMarker, type EditorView } from '@codemirror/view';
 import { isCovered, marksOf } from '../../core/editing/marks.ts';
 import { speakerColour } from '../parts/menu.svelte.ts';
-import { clock, nameOfSpeaker } from '../strings/index.ts';
+import { nameOfSpeaker } from '../strings/index.ts';
 import { draftIn, paragraphAt, shownField } from './draft-field.ts';
 
 const element = (className: string, textContent = ''): HTMLElement =>
@@ -33,11 +33,12 @@ class Label extends GutterMarker {
 
 export interface LabelClicks {
   readonly onSpeaker: (beside: DOMRect) => void;
+  readonly labelTime: (timeMs: number) => string;
   readonly onTime: (timeMs: number) => void;
 }
 
 /** Speaker and time beside each paragraph. They are not text, so no typing or replacing can touch them. */
-export function paragraphLabels({ onSpeaker, onTime }: LabelClicks): Extension {
+export function paragraphLabels({ onSpeaker, onTime, labelTime }: LabelClicks): Extension {
   const click = (
     view: EditorView,
     { from, to }: { from: number; to: number },
@@ -61,7 +62,7 @@ export function paragraphLabels({ onSpeaker, onTime }: LabelClicks): Extension {
       return new Label(
         speaker ? nameOfSpeaker(speaker) : '…',
         speakerColour(speaker?.colour),
-        clock(paragraph.startMs),
+        labelTime(paragraph.startMs),
         isCovered(paragraph, marksOf(marks, 'checked')),
       );
     },

@@ -36,6 +36,7 @@ export const COMMAND_GROUPS = {
     acceptConcern: ['Accept and go on', 'Alt+Enter'],
     check: ['Mark as checked', 'Mod+D'],
     quote: ['Highlight as a quote', 'Mod+B'],
+    offRecord: ['Off the record', 'Mod+Shift+O'],
     cite: ['Copy with speaker and time', 'Mod+Shift+B'],
   },
   Waveform: {
@@ -50,6 +51,9 @@ export const COMMAND_GROUPS = {
     focusText: ['Go to the text', 'Mod+I'],
     focusPanel: ['Go to the side panel', 'Mod+P'],
     library: ['All recordings', 'Mod+Shift+H'],
+    export: ['Export', 'Mod+Shift+E'],
+    import: ['Import a transcript'],
+    source: ['Sound and timecode'],
     add: ['Add recordings', 'Mod+O'],
     search: ['Search the project', 'Mod+Shift+F'],
     models: ['Models'],

@@ -1,6 +1,9 @@
 <script lang="ts">
   import FileDown from '@lucide/svelte/icons/file-down';
+  import { readExtensionOf } from '../../core/formats/catalogue.ts';
+  import { app } from '../shell/app.svelte.ts';
   import { t } from '../strings/index.ts';
+  import { importTranscript } from '../transfer/files.ts';
   import { addDropped } from './adding.svelte.ts';
 
   let isOver = $state(false);
@@ -16,7 +19,10 @@
   function ondropcapture(event: DragEvent): void {
     const dropped = filesOf(event);
     isOver = false;
-    if (dropped) void addDropped(dropped);
+    const [file, ...others] = dropped?.files ?? [];
+    const isTranscript = dropped?.files.length && others.length === 0 && readExtensionOf(file.name);
+    if (app.place && isTranscript) void importTranscript(app.place.recordingId, file);
+    else if (dropped) void addDropped(dropped);
   }
 </script>
 

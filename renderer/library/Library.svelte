@@ -1,16 +1,21 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
+  import Download from '@lucide/svelte/icons/download';
   import FileDown from '@lucide/svelte/icons/file-down';
+  import FileInput from '@lucide/svelte/icons/file-input';
+  import FolderClock from '@lucide/svelte/icons/folder-clock';
   import Plus from '@lucide/svelte/icons/plus';
   import type { JobOptions } from '../../core/api/preferences.ts';
   import { call, desktop } from '../api.ts';
   import iconUrl from '../icon.svg';
   import { hint } from '../keys/keys.ts';
+  import IconButton from '../parts/IconButton.svelte';
   import Meter from '../parts/Meter.svelte';
   import { app } from '../shell/app.svelte.ts';
   import { messages } from '../shell/messages.svelte.ts';
   import TopBar from '../shell/TopBar.svelte';
   import { count, t } from '../strings/index.ts';
+  import { askForTranscripts, askToWatch } from '../transfer/files.ts';
   import { addSample, askForPath, chooseMedia, copying } from './adding.svelte.ts';
   import JobFields from './JobFields.svelte';
   import ModelsNeeded from './ModelsNeeded.svelte';
@@ -80,9 +85,18 @@
           </button>
           <button onclick={() => chooseMedia('folder')}>{t('Choose a folder')}</button>
           {#if !desktop}<button onclick={askForPath}>{t('Add without copying')}</button>{/if}
+          <IconButton icon={FolderClock} label={t('Watch a folder')} onclick={askToWatch} />
         </div>
         {#if isEmpty}<button class="link" onclick={addSample}>{t('Try a short sample')}</button>{/if}
       </div>
+      {#if app.library.watched !== null}
+        <div class="row options">
+          <span class="grow fine clipped">{t('Watching {path}', { path: app.library.watched })}</span>
+          <button class="small" onclick={() => call('watchFolder', { path: null })}>
+            {t('Stop watching')}
+          </button>
+        </div>
+      {/if}
       {#if copying.name !== undefined}<div class="row options">
           <Meter label={t('Copying {name}', { name: copying.name })} fraction={copying.fraction} />
         </div>{/if}
@@ -104,6 +118,12 @@
             {t('Recordings')} <span class="soft">{count(recordings.length)}</span>
           </h2>
           <input aria-label={t('Filter by name')} placeholder={t('Filter by name')} bind:value={filter} />
+          <IconButton
+            icon={FileInput}
+            label={t('Import transcripts from a folder')}
+            onclick={askForTranscripts}
+          />
+          <button onclick={() => (app.dialog = 'export')}><Download size={15} />{t('Export all')}</button>
         </div>
         {#if recordings.length > 0}
           <ul class="card">

@@ -18,6 +18,8 @@
     timing: 'Boundary moved',
     checked: 'Checked',
     quote: 'Quote',
+    'off-record': 'Off the record',
+    import: 'Import',
     retranscribe: 'Transcribed again',
     restore: 'Restored',
     undo: 'Undo',

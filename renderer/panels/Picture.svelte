@@ -61,7 +61,6 @@
     flex: none;
     justify-content: center;
     max-height: 26vh;
-    max-height: 22vh;
     aspect-ratio: 16 / 9;
     background: var(--sunken);
   }

@@ -1,16 +1,19 @@
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
   import Highlighter from '@lucide/svelte/icons/highlighter';
+  import Scissors from '@lucide/svelte/icons/scissors';
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { Mark } from '../../core/editing/draft.ts';
   import { isCovered, marksOf, removeMark, setNote, utterancesIn } from '../../core/editing/marks.ts';
+  import { withPauses } from '../../core/editing/passages.ts';
   import { copyCitation } from '../editor/actions.ts';
   import type { Desk } from '../editor/desk.svelte.ts';
   import { hint } from '../keys/keys.ts';
   import Empty from '../parts/Empty.svelte';
   import IconButton from '../parts/IconButton.svelte';
   import { speakerColour } from '../parts/menu.svelte.ts';
-  import { clock, nameOfSpeaker, t } from '../strings/index.ts';
+  import { nameOfSpeaker, t } from '../strings/index.ts';
+  import { offerClip } from '../transfer/files.ts';
 
   const { desk }: { desk: Desk } = $props();
   const quotes = $derived(marksOf(desk.draft.marks, 'quote'));
@@ -46,7 +49,7 @@
           <strong class="clipped" style:color={speakerColour(speaker?.colour)}>
             {speaker ? nameOfSpeaker(speaker) : ''}
           </strong>
-          <span class="figures">{clock(quote.startMs)}</span>
+          <span class="figures">{desk.labelTime(quote.startMs)}</span>
           <span class="grow checked">
             {isCovered(quote, marksOf(desk.draft.marks, 'checked')) ? `✓ ${t('Checked')}` : ''}
           </span>
@@ -55,6 +58,13 @@
             label={t('Copy with speaker and time')}
             small
             onclick={() => copyCitation(desk, quote)}
+          />
+          <IconButton
+            icon={Scissors}
+            label={t('Save a clip')}
+            small
+            aria-haspopup="menu"
+            onclick={(event: Event) => offerClip(desk, withPauses(desk.draft, quote), event)}
           />
           <IconButton
             icon={Trash}

@@ -14,12 +14,13 @@
   import { hint, run } from '../keys/keys.ts';
   import Empty from '../parts/Empty.svelte';
   import IconButton from '../parts/IconButton.svelte';
-  import { clock, count, percent, t, type Words } from '../strings/index.ts';
+  import { count, percent, t, type Words } from '../strings/index.ts';
   import type { Review } from './review.svelte.ts';
 
   const { desk, review }: { desk: Desk; review: Review } = $props();
 
   const LABELS: Record<Concern['kind'], Words> = {
+    damage: 'Damage in the file',
     'no-text': 'Speech without text',
     loop: 'Repetition removed',
     invention: 'Invented text removed',
@@ -111,7 +112,7 @@
           <button class="entry" aria-current={isCurrent} onclick={() => review.visit(concern)}>
             <span class="row fine">
               <span class="grow">{t(LABELS[concern.kind])}</span><span class="figures">
-                {clock(concern.startMs)}
+                {desk.labelTime(concern.startMs)}
               </span>
             </span>
             <span class="clipped text" dir="auto">{textOf(concern)}</span>

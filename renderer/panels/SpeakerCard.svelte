@@ -10,6 +10,7 @@
   import { isComposing } from '../keys/keys.ts';
   import IconButton from '../parts/IconButton.svelte';
   import { menu, speakerColour } from '../parts/menu.svelte.ts';
+  import { messages } from '../shell/messages.svelte.ts';
   import { clock, nameOfSpeaker, percent, t } from '../strings/index.ts';
 
   const {
@@ -67,7 +68,24 @@
       isDangerous: true,
       run: () => desk.change('speaker', (draft) => removeSpeaker(draft, fromId)),
     };
-    menu.show(event, nameOfSpeaker(speaker), talkMs === 0 ? [removal] : merges);
+    menu.show(event, nameOfSpeaker(speaker), [
+      { label: t('Pseudonym…'), run: askForPseudonym },
+      ...(talkMs === 0 ? [removal] : merges),
+    ]);
+  }
+
+  function askForPseudonym(): void {
+    const speakerId = id;
+    messages.question = {
+      title: t('Pseudonym for {name}', { name: nameOfSpeaker(speaker) }),
+      text: t(
+        'Every export has it in place of the name, in the text too. Other spellings and nicknames are not found. Leave it empty for none.',
+      ),
+      field: { label: t('Pseudonym'), value: speaker.pseudonym, isOptional: true },
+      action: 'Apply',
+      answer: (typed) =>
+        desk.change('speaker', (draft) => changeSpeaker(draft, speakerId, { pseudonym: tidied(typed) })),
+    };
   }
 
   /** The field is the user's while they type in it, trailing space and all. */
@@ -108,10 +126,10 @@
     <IconButton icon={Play} label={t('Play a sample')} small disabled={talkMs === 0} onclick={playSample} />
     <IconButton
       icon={Ellipsis}
-      label={t('Merge or remove')}
+      label={t('More')}
       small
       aria-haspopup="menu"
-      disabled={!desk.canEdit || (talkMs > 0 && desk.draft.speakers.length < 2)}
+      disabled={!desk.canEdit}
       onclick={chooseMerge}
     />
   </div>
@@ -120,6 +138,9 @@
     <span class="figures amount">{clock(talkMs)} · {percent(share + 0.005)}</span>
     {#if keyOfSpeaker(index)}<kbd>{keyOfSpeaker(index)}</kbd>{/if}
   </div>
+  {#if speaker.pseudonym}<p class="fine clipped talk">
+      {t('Exported as {name}', { name: speaker.pseudonym })}
+    </p>{/if}
   {@render children()}
 </li>
 

@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { messageOf } from '../../core/errors.ts';
   import { desktop } from '../api.ts';
-  import { messages, type Question } from '../shell/messages.svelte.ts';
+  import { messages, unquoted, type Question } from '../shell/messages.svelte.ts';
   import { t } from '../strings/index.ts';
   import Dialog from './Dialog.svelte';
 
@@ -21,9 +21,12 @@
   async function onsubmit(event: SubmitEvent): Promise<void> {
     event.preventDefault();
     isBusy = true;
-    // File managers copy a path in quotes.
-    const given = field?.browses ? typed.trim().replace(/^(["'])(.*)\1$/, '$2') : typed;
-    await answer(given).then(close, (error: unknown) => (failure = messageOf(error)));
+    try {
+      await answer(field?.browses ? unquoted(typed) : typed);
+      close();
+    } catch (error) {
+      failure = messageOf(error);
+    }
     isBusy = false;
   }
 
@@ -36,7 +39,9 @@
   <form class="stack" {onsubmit}>
     {#if text}<p class="soft">{text}</p>{/if}
     {#if field}
-      <label class="field"><span>{field.label}</span><input data-first required bind:value={typed} /></label>
+      <label class="field">
+        <span>{field.label}</span><input data-first required={!field.isOptional} bind:value={typed} />
+      </label>
     {/if}
     {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
     <div class="row">

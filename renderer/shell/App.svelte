@@ -14,6 +14,7 @@
   import Menu from '../parts/Menu.svelte';
   import QuestionDialog from '../parts/QuestionDialog.svelte';
   import { locale, t } from '../strings/index.ts';
+  import ProjectExportDialog from '../transfer/ProjectExportDialog.svelte';
   import { app } from './app.svelte.ts';
   import { messages } from './messages.svelte.ts';
   import SettingsDialog from './SettingsDialog.svelte';
@@ -24,6 +25,7 @@
     models: ModelsDialog,
     settings: SettingsDialog,
     shortcuts: ShortcutSheet,
+    export: ProjectExportDialog,
   };
 
   void app.start();
@@ -77,7 +79,10 @@
     </div>
   {/if}
   {#if recording}
-    {#key recording.id}<Editor {recording} />{/key}
+    <!-- The editor begins anew once the length is known, and when the sound is another. -->
+    {#key JSON.stringify([recording.id, recording.durationMs > 0, recording.audio])}<Editor
+        {recording}
+      />{/key}
   {:else}
     <Library />
   {/if}

@@ -5,7 +5,7 @@
   import { t } from '../strings/index.ts';
   import { messages } from './messages.svelte.ts';
 
-  const MOST_DETAILS = 5;
+  const MOST_DETAILS = 500;
 </script>
 
 <div class="stack toasts" role="status">
@@ -14,12 +14,17 @@
       {#if toast.isError}<span class="row failure"><CircleAlert size={18} /></span>{/if}
       <div class="grow">
         {toast.text}
-        {#each toast.details.slice(0, MOST_DETAILS) as detail, index (index)}<p class="fine">
-            {detail}
-          </p>{/each}
-        {#if toast.details.length > MOST_DETAILS}<p class="fine">
-            {t('and {count} more', { count: toast.details.length - MOST_DETAILS })}
-          </p>{/if}
+        {#if toast.details.length > 0}
+          <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+          <div class="details" role="group" aria-label={toast.text} tabindex="0">
+            {#each toast.details.slice(0, MOST_DETAILS) as detail, index (index)}<p class="fine">
+                {detail}
+              </p>{/each}
+            {#if toast.details.length > MOST_DETAILS}<p class="fine">
+                {t('and {count} more', { count: toast.details.length - MOST_DETAILS })}
+              </p>{/if}
+          </div>
+        {/if}
       </div>
       <IconButton icon={X} label={t('Close')} small onclick={() => messages.dismiss(toast)} />
     </div>
@@ -27,6 +32,10 @@
 </div>
 
 <style>
+  .details {
+    max-height: 11rem;
+    overflow: auto;
+  }
   .toasts {
     position: fixed;
     z-index: 10;

@@ -25,7 +25,7 @@ class App {
   isReady = $state(false);
   startFailure = $state<string>();
   place = $state.raw(placeInAddress());
-  dialog = $state<'search' | 'models' | 'settings' | 'shortcuts'>();
+  dialog = $state<'search' | 'models' | 'settings' | 'shortcuts' | 'export'>();
   /** Set by the open recording. Without a revision, news may have been missed. */
   onRevision: ((recordingId?: number, revision?: number) => void) | undefined;
   private refresh: 'idle' | 'running' | 'stale' = 'idle';

@@ -13,12 +13,16 @@ export interface Question {
   readonly field?: {
     readonly label: string;
     readonly value?: string;
+    readonly isOptional?: boolean;
     readonly browses?: readonly ('files' | 'folder')[];
   };
   readonly action: Words;
   readonly isDangerous?: boolean;
-  readonly answer: (text: string) => Promise<unknown>;
+  readonly answer: (text: string) => unknown;
 }
+
+/** File managers copy a path in quotes. */
+export const unquoted = (path: string): string => path.trim().replace(/^(["'])(.*)\1$/, '$2');
 
 const TOAST_MS = 5000;
 const MOST_TOASTS = 3;
@@ -32,7 +36,11 @@ class Messages {
     setTimeout(() => this.dismiss(toast), TOAST_MS);
   }
 
-  /** Stays until it is closed. */
+  /** These two stay until they are closed. */
+  tell(text: string, ...details: string[]): void {
+    this.show({ text, details, isError: false });
+  }
+
   warn(text: string, ...details: string[]): void {
     this.show({ text, details, isError: true });
   }

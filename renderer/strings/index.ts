@@ -4,9 +4,14 @@ import { app } from '../shell/app.svelte.ts';
 import { EDITOR_WORDS } from './editor.ts';
 import { KEY_WORDS } from './keys.ts';
 import { LIBRARY_WORDS } from './library.ts';
+import { TRANSFER_WORDS } from './transfer.ts';
+import { REMARKS, type Remark } from '../../core/channels/mix.ts';
 
 /** Each English text, with its Bengali and its Japanese. The translations are model-made. */
-const WORDS = { ...LIBRARY_WORDS, ...EDITOR_WORDS, ...KEY_WORDS } satisfies Record<string, string[]>;
+const WORDS = { ...LIBRARY_WORDS, ...EDITOR_WORDS, ...KEY_WORDS, ...TRANSFER_WORDS } satisfies Record<
+  string,
+  string[]
+>;
 
 export type Words = keyof typeof WORDS;
 
@@ -63,6 +68,8 @@ export function timeLeft(leftMs: number): string {
         : ['hour', Math.round(leftMs / 3_600_000)];
   return t('{time} left', { time: formatted(value, { style: 'unit', unit, unitDisplay: 'short' }) });
 }
+
+export const remarkText = ({ kind, which }: Remark): string => t(REMARKS[kind], { which });
 
 export const nameOfLanguage = (code: string): string => languageName(code, locale());
 

@@ -75,7 +75,7 @@
   $effect(() => provide({ zoomIn: () => zoom(0.5), zoomOut: () => zoom(2) }));
 
   function draw(canvas: HTMLCanvasElement): void {
-    if (width > 0) handles = drawWaveform(canvas, scene);
+    if (width > 0) handles = drawWaveform(canvas, scene, (timeMs) => desk.labelTime(timeMs));
   }
 
   function onwheel(event: WheelEvent): void {

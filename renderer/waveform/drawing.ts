@@ -5,7 +5,6 @@ import { overlapsOf } from '../../core/editing/speakers.ts';
 import { clamp } from '../../core/numbers.ts';
 import { crop, lengthMs, type Span } from '../../core/spans.ts';
 import { textOf } from '../../core/transcript.ts';
-import { clock } from '../strings/index.ts';
 import type { Palette } from './palette.svelte.ts';
 import type { Peaks } from './peaks.ts';
 
@@ -98,7 +97,11 @@ function drawWave(context: CanvasRenderingContext2D, scene: Scene, top: number, 
   }
 }
 
-function drawRuler(context: CanvasRenderingContext2D, scene: Scene): void {
+function drawRuler(
+  context: CanvasRenderingContext2D,
+  scene: Scene,
+  labelTime: (timeMs: number) => string,
+): void {
   const { view, palette } = scene;
   const stepMs = 1000 * (TICK_STEPS_S.find((step) => xOf(scene, view.startMs + 1000 * step) >= 80) ?? 86_400);
   context.font = `10.5px ${palette.font}`;
@@ -107,7 +110,19 @@ function drawRuler(context: CanvasRenderingContext2D, scene: Scene): void {
     context.fillStyle = palette.edge;
     context.fillRect(x, 3, 1, WAVE_TOP - 6);
     context.fillStyle = palette.soft;
-    context.fillText(clock(timeMs), x + 5, WAVE_TOP / 2 + 0.5);
+    context.fillText(labelTime(timeMs), x + 5, WAVE_TOP / 2 + 0.5);
+  }
+}
+
+function drawMarks(context: CanvasRenderingContext2D, scene: Scene, top: number, height: number): void {
+  context.globalAlpha = 0.3;
+  for (const [kind, colour] of [
+    ['damage', 'danger'],
+    ['off-record', 'soft'],
+  ] as const) {
+    context.fillStyle = scene.palette[colour];
+    for (const mark of crop(marksOf(scene.draft.marks, kind), scene.view))
+      fillSpan(context, scene, mark, top, height);
   }
 }
 
@@ -167,10 +182,15 @@ function drawLanes(context: CanvasRenderingContext2D, scene: Scene): Handle[] {
 }
 
 /** Draws all that does not move with the playhead, and gives the edges that can be dragged. */
-export function drawWaveform(canvas: HTMLCanvasElement, scene: Scene): Handle[] {
+export function drawWaveform(
+  canvas: HTMLCanvasElement,
+  scene: Scene,
+  labelTime: (timeMs: number) => string,
+): Handle[] {
   const height = heightFor(scene.draft.speakers.length);
   const context = begin(canvas, scene.width, height);
-  drawRuler(context, scene);
+  drawRuler(context, scene, labelTime);
+  drawMarks(context, scene, WAVE_TOP, WORDS_TOP - WAVE_TOP - 2);
   context.fillStyle = scene.palette.warning;
   for (const overlap of crop(overlapsOf(scene.draft.turns), scene.view)) {
     context.globalAlpha = 0.18;
@@ -186,6 +206,7 @@ export function drawWaveform(canvas: HTMLCanvasElement, scene: Scene): Handle[] 
 
 export function drawOverview(canvas: HTMLCanvasElement, scene: Scene): void {
   const context = begin(canvas, scene.width, OVERVIEW_HEIGHT);
+  drawMarks(context, scene, 0, OVERVIEW_HEIGHT);
   context.globalAlpha = 0.55;
   drawWave(context, scene, 2, OVERVIEW_HEIGHT - 7);
   context.globalAlpha = 1;

@@ -2,7 +2,7 @@ import { on } from 'svelte/events';
 import { COLOUR_COUNT } from '../../core/editing/draft.ts';
 import { range } from '../../core/numbers.ts';
 
-const NAMES = ['ink', 'soft', 'line', 'edge', 'sunken', 'wave', 'warning', 'good', 'accent'] as const;
+const NAMES = ['ink', 'soft', 'line', 'edge', 'sunken', 'wave', 'warning', 'good', 'danger'] as const;
 
 type Colours = Record<(typeof NAMES)[number], string>;
 

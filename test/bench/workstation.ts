@@ -6,10 +6,11 @@ import { join } from 'node:path';
 import { quantile, range } from '../../core/numbers.ts';
 import { findFfmpeg } from '../../main/media/ffmpeg.ts';
 import { Project } from '../../main/project/project.ts';
-import { newFolder, SAMPLE, TINY_ID } from '../support/paths.ts';
+import { CLI, newFolder, SAMPLE, TINY_ID } from '../support/paths.ts';
 import { storeTranscript } from '../support/projects.ts';
 import { launchBrowser, newHome, openWindow, saved, startBackEnd } from '../support/window.ts';
 import { HOUR_MS, madeUpTranscript, random, VOCABULARIES } from './made-up.ts';
+import { FORMAT_NAMES } from '../../core/formats/catalogue.ts';
 
 const RUNS = 5;
 const TYPED =
@@ -115,8 +116,15 @@ async function measureEditor(browser, backEnd, recordingId, durationMs, jobMedia
   );
   const merges = [];
   while (merges.length < RUNS) {
-    await page.getByRole('button', { name: 'Merge or remove' }).first().click();
-    merges.push(await latenciesOf(page, 'click', () => page.getByRole('menuitem').first().click()));
+    await page.getByRole('button', { name: 'More' }).first().click();
+    merges.push(
+      await latenciesOf(page, 'click', () =>
+        page
+          .getByRole('menuitem', { name: /^Merge/ })
+          .first()
+          .click(),
+      ),
+    );
     await page.getByRole('button', { name: /^Undo/ }).click();
     await page.waitForTimeout(1000);
   }
@@ -193,6 +201,24 @@ async function measureAll(report) {
         ...(await measureEditor(browser, backEnd, recordingId, lengthsMs[index], looped(HOUR_MS))),
       });
     }
+
+    const exportsMs = {};
+    for (const format of FORMAT_NAMES) {
+      const parameters = [
+        'export',
+        project.recordings.get(ids[1]).path,
+        '--project',
+        project.folder,
+        '--format',
+        format,
+        '--out',
+        newFolder(),
+      ];
+      exportsMs[format] = Math.round(
+        await timed(() => execFileSync(process.execPath, [CLI, ...parameters], { stdio: 'pipe' })),
+      );
+    }
+    report({ exportsMs });
 
     const queries = Object.entries(VOCABULARIES).flatMap(([language, words]) => {
       const phrase = (...ranks) => ranks.map((rank) => words[rank]).join(language === 'ja' ? '' : ' ');

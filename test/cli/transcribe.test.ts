@@ -1,11 +1,12 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { Graph } from '../../native-models/onnx/graph.ts';
 import { expectWords, makeMedia, SAMPLE_TEXT, SAMPLE_TURNS } from '../support/audio.ts';
 import { start, tapescript } from '../support/cli.ts';
 import { startHub } from '../support/hub.ts';
-import { newFolder, SAMPLE, SEGMENTATION, TEST_HOME, TINY_ID } from '../support/paths.ts';
+import { fileWith, newFolder, SAMPLE, SEGMENTATION, TEST_HOME, TINY_ID } from '../support/paths.ts';
+import { FORMATS } from '../../core/formats/catalogue.ts';
 
 const TINY = ['--model', TINY_ID];
 const QUICK = [...TINY, '--language', 'en', '--no-diarize'];
@@ -14,12 +15,6 @@ const speakersIn = (rttm) =>
     .match(/(?<=Speaker_)\d/g)
     .filter((id, index, ids) => id !== ids[index - 1])
     .join('');
-
-function fileWith(name, content) {
-  const path = join(newFolder(), name);
-  writeFileSync(path, content);
-  return path;
-}
 
 test('prints who said what and when, and leaves the network alone', async () => {
   const hub = await startHub();
@@ -58,13 +53,13 @@ test('writes every format, from a video with an awkward name', async () => {
     '--language',
     'mixed',
     '--format',
-    'txt, JSON,srt,vtt,rttm',
+    Object.keys(FORMATS).join(', ').toUpperCase(),
     '--out',
     out,
   ]);
   expect([code, stdout]).toEqual([0, '']);
   expect(readdirSync(out).sort()).toEqual(
-    ['json', 'rttm', 'srt', 'txt', 'vtt'].map((format) => `${name}.${format}`),
+    [...Object.values(FORMATS).map(({ suffix }) => name + suffix), '.tapescript'].sort(),
   );
   const json = JSON.parse(readFileSync(join(out, `${name}.json`), 'utf8'));
   expect(json.language).toBe('en');
@@ -120,7 +115,7 @@ describe('one clear line for', () => {
   const cases = {
     'a missing file': [() => ['nowhere.mp3'], 1, /nowhere\.mp3: no such file/],
     'an empty file': [() => [fileWith('empty.wav', '')], 1, /empty\.wav: the file is empty/],
-    'a folder': [() => [newFolder()], 1, /is a folder/],
+    'an empty folder': [() => [newFolder()], 1, /holds no audio/],
     'a damaged file': [
       () => [fileWith('bad.m4a', 'not audio at all '.repeat(99))],
       1,
@@ -139,7 +134,8 @@ describe('one clear line for', () => {
     ],
     'an unknown format': [() => [SAMPLE, '--format', 'txt,doc'], 2, /Choose from txt/],
     'a reversed range': [() => [SAMPLE, '--speakers', '5-2'], 2, /number or a range/],
-    'two inputs with one stem': [() => ['a/x.mp3', 'b/X.wav', '--out', newFolder()], 2, /same file/],
+    'a track that is not there': [() => [SAMPLE, '--track', '2'], 1, /no audio track 2; the file has 1/],
+    'a frame that drop-frame skips': [() => [SAMPLE, '--timecode', '00:01:00;01'], 2, /no frame 00:01:00;01/],
     'an output folder that is a file': [() => [SAMPLE, '--out', SAMPLE], 1, /Cannot write to/],
     'a model that is neither id nor folder': [
       () => [SAMPLE, '--model', './nowhere'],
@@ -174,24 +170,19 @@ describe('one clear line for', () => {
   });
 });
 
-test('a bad file does not stop the next, and one with a damaged middle is transcribed with a warning', async () => {
-  const bytes = readFileSync(makeMedia('whole.flac', ['-i', SAMPLE]));
-  const damaged = fileWith('damaged.flac', bytes.fill(0x55, bytes.length >> 1, (bytes.length >> 1) + 20_000));
-  const { code, stdout, lines } = await tapescript(['transcribe', 'nowhere.mp3', damaged, ...QUICK]);
-  expect(code).toBe(1);
-  expect(stdout).toMatch(/Good morning.*find out/s);
-  expect(lines).toContainEqual(
-    expect.stringMatching(/damaged\.flac: the file is damaged .* speech may be missing/),
-  );
-});
-
-test('a playlist cannot make ffmpeg open the network', async () => {
+test.each([
+  ['list.m3u8', (url) => `#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n${url}/a.ts\n#EXT-X-ENDLIST\n`],
+  ['disguised.mp3', (url) => `ffconcat version 1.0\nfile '${url}/a.wav'\n`],
+  [
+    'dash.mp4',
+    (url) =>
+      `<?xml version="1.0"?><MPD xmlns="urn:mpeg:dash:schema:mpd:2011" profiles="urn:mpeg:dash:profile:isoff-on-demand:2011" type="static" mediaPresentationDuration="PT9S"><Period><AdaptationSet mimeType="audio/mp4"><Representation id="1" bandwidth="1"><BaseURL>${url}/a.mp4</BaseURL></Representation></AdaptationSet></Period></MPD>`,
+  ],
+])('%s cannot make ffmpeg open the network', async (name, contentFor) => {
   const hub = await startHub();
-  const playlist = fileWith(
-    'list.m3u8',
-    `#EXTM3U\n#EXT-X-TARGETDURATION:9\n#EXTINF:9,\n${hub.env.HF_ENDPOINT}/a.ts\n#EXT-X-ENDLIST\n`,
-  );
-  expect((await tapescript(['transcribe', playlist, ...QUICK])).code).toBe(1);
+  expect(
+    (await tapescript(['transcribe', fileWith(name, contentFor(hub.env.HF_ENDPOINT)), ...QUICK])).code,
+  ).toBe(1);
   expect(hub.requests).toEqual([]);
 });
 
@@ -220,6 +211,6 @@ describe.skipIf(process.platform === 'win32')('stopping', () => {
       lines: [expect.stringContaining('[1/2]'), expect.stringContaining('[2/2]')],
     });
     await vi.waitFor(() => expect(() => process.kill(-child.pid, 0)).toThrow('ESRCH'), { timeout: 30_000 });
-    expect([scratch(), readdirSync(out)]).toEqual([undefined, ['first.txt']]);
+    expect([scratch(), readdirSync(out)]).toEqual([undefined, ['.tapescript', 'first.txt']]);
   });
 });

@@ -91,6 +91,12 @@ test('what the installers ship transcribes by itself, with nothing on the PATH',
   expect(textIn((await supervisor.call('draft', { recordingId: 1, sinceRevision: null })).draft)).toMatch(
     /^Good morning/,
   );
+  const exported = await supervisor.call('exportProject', {
+    path: newFolder(),
+    formats: ['pdf', 'docx', 'srt'],
+    options: {},
+  });
+  expect(exported).toMatchObject({ done: 1, failures: [] });
 });
 
 test('electron-builder accepts its configuration', async () => {

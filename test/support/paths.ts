@@ -1,5 +1,5 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import envPaths from 'env-paths';
 
@@ -17,3 +17,10 @@ export const TINY = join(TEST_HOME, 'models/openai--whisper-tiny');
 export const SEGMENTATION = join(TEST_HOME, 'models/onnx-community--pyannote-segmentation-3.0/model.onnx');
 
 export const newFolder = () => mkdtempSync(join(process.env.TEST_SCRATCH, 'case-'));
+
+export function fileWith(name, content, folder = newFolder()) {
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}

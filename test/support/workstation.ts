@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { tapescript } from './cli.ts';
 import { newFolder, SAMPLE, TINY_ID } from './paths.ts';
 import { launchBrowser, newHome, openWindow, startBackEnd } from './window.ts';
+import AxeBuilder from '@axe-core/playwright';
 
 /** A back end for the length of one test, which transcribes with whisper-tiny. */
 export async function useBackEnd(
@@ -58,4 +59,13 @@ export async function openSample(open, preferences = {}) {
   const page = await open(`${backEnd.address}#1`);
   await page.getByRole('img', { name: 'Waveform' }).waitFor();
   return { backEnd, page };
+}
+
+export async function expectAccessible(page, screen) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(
+    violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ html, failureSummary }) => `${screen}: ${id}: ${html} ${failureSummary}`),
+    ),
+  ).toEqual([]);
 }

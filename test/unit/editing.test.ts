@@ -25,6 +25,7 @@ import {
 } from '../support/drafts.ts';
 import { anySteps, someRange, takeStep } from '../support/steps.ts';
 import { say, span } from '../support/words.ts';
+import { clockTime } from '../../core/formats/clock.ts';
 
 const LINES = ['When did you start?', 'In the winter, after the grate flood. We taped it.', 'Thank you.'];
 const START = talk(...LINES);
@@ -262,7 +263,7 @@ describe('review', () => {
 
   test('a quote is cited from the corrected text', () => {
     const utterances = utterancesIn(replace(START, 'grate', 'great'), span(4400, 5300));
-    expect(citation(utterances, () => 'Rahim', 'tape 7')).toBe(
+    expect(citation(utterances, () => 'Rahim', 'tape 7', clockTime)).toBe(
       '“the great flood.” — Rahim, tape 7, 00:00:04',
     );
   });

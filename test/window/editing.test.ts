@@ -38,9 +38,10 @@ describe('typing', () => {
     expect(after.paragraphs.map(({ speakerId }) => speakerId)).toEqual([1, 2, 1, 2, 1]);
 
     await page.getByRole('button', { name: 'Export' }).click();
+    await page.getByRole('button', { name: 'TXT', exact: true }).click();
     const [download] = await Promise.all([
       page.waitForEvent('download'),
-      page.getByRole('menuitem', { name: '.txt' }).click(),
+      page.getByRole('button', { name: 'Export .txt' }).click(),
     ]);
     expect(readFileSync(await download.path(), 'utf8')).toContain('Speaker 2: I started in THE$& spring');
   });
@@ -114,8 +115,8 @@ test('speakers are added, given a selection, merged and regrouped around what wa
   await clickWord(page, 'Good', 2);
   await press(page, 'Control+3');
   expect(await speakers()).toEqual([3, 1, 2, 1, 2, 1]);
-  await page.getByRole('button', { name: 'Merge or remove' }).nth(1).click();
-  await press(page, 'Enter');
+  await page.getByRole('button', { name: 'More' }).nth(1).click();
+  await press(page, 'ArrowDown', 'Enter');
   expect(await speakers()).toEqual([3, 1, 1, 1, 1, 1]);
   await clickWord(page, 'winter', 2);
   await page.keyboard.type('summer');

@@ -1,22 +1,12 @@
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from 'vitest';
 import { Project } from '../../main/project/project.ts';
 import { makeMedia } from '../support/audio.ts';
 import { SAMPLE } from '../support/paths.ts';
 import { spokenIn, storeTranscript } from '../support/projects.ts';
 import { linesIn, newHome, saved } from '../support/window.ts';
-import { sampleProject, useBackEnd, useBrowser } from '../support/workstation.ts';
+import { expectAccessible, sampleProject, useBackEnd, useBrowser } from '../support/workstation.ts';
 
 const open = useBrowser();
-
-async function expectAccessible(page, screen) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(
-    violations.flatMap(({ id, nodes }) =>
-      nodes.map(({ html, failureSummary }) => `${screen}: ${id}: ${html} ${failureSummary}`),
-    ),
-  ).toEqual([]);
-}
 
 /** The sample, and a recording whose file is missing, with something of everything to review. */
 async function projectWith(name, ...lines) {

@@ -1,0 +1,122 @@
+/** Tracks and timecode, and what goes in and out of a project. */
+export const TRANSFER_WORDS = {
+  Documents: ['নথি', '文書'],
+  'Analysis and archives': ['বিশ্লেষণ ও আর্কাইভ', '分析・アーカイブ'],
+  Annotation: ['অ্যানোটেশন', 'アノテーション'],
+  Preview: ['প্রাকদর্শন', 'プレビュー'],
+  Times: ['সময়', '時刻'],
+  'Elapsed time': ['অতিবাহিত সময়', '経過時間'],
+  Timecode: ['টাইমকোড', 'タイムコード'],
+  None: ['নেই', 'なし'],
+  'Characters in a line': ['প্রতি লাইনে অক্ষর', '1行の文字数'],
+  Lines: ['লাইন', '行数'],
+  'Responsible party, for FADGI metadata': [
+    'দায়িত্বপ্রাপ্ত পক্ষ, FADGI মেটাডেটার জন্য',
+    '責任者（FADGIメタデータ用）',
+  ],
+  'A time every': ['সময় বসবে প্রতি', '時刻の間隔'],
+  'Show the speakers': ['বক্তাদের নাম দেখান', '話者を表示'],
+  'Hide every speaker’s real name': ['সব বক্তার আসল নাম লুকান', 'すべての話者の実名を伏せる'],
+  'Passages off the record, which are left out: {count}.': [
+    'অফ দ্য রেকর্ড অংশ, যা বাদ যাবে: {count}।',
+    'オフレコの{count}か所は書き出されません。',
+  ],
+  'The page holds the sound, with any name that is spoken in it.': [
+    'পাতাটিতে অডিও থাকবে, তাতে বলা যেকোনো নামসহ।',
+    'ページには音声が含まれ、音声中の名前はそのまま残ります。',
+  ],
+  'Export all': ['সব রপ্তানি', '一括書き出し'],
+  'Export all recordings': ['সব রেকর্ডিং রপ্তানি করুন', 'すべての録音を書き出す'],
+  'Each gets a provenance record: its source’s checksum, the models, and how much was checked. Files of the same name are replaced.':
+    [
+      'প্রতিটির সঙ্গে উৎসের বিবরণ থাকবে: মূল ফাইলের চেকসাম, মডেল আর কতটা যাচাই হয়েছে। একই নামের ফাইল বদলে যাবে।',
+      '元ファイルのチェックサム、モデル、確認済みの割合を記した来歴を添えます。同名のファイルは置き換えます。',
+    ],
+  'Exported: {count}': ['রপ্তানি হয়েছে: {count}', '{count}件を書き出しました'],
+  Folder: ['ফোল্ডার', 'フォルダー'],
+  'Save a clip': ['ক্লিপ রাখুন', 'クリップを保存'],
+  'Making the clip…': ['ক্লিপ তৈরি হচ্ছে…', 'クリップを作成しています…'],
+  Sound: ['অডিও', '音声'],
+  Video: ['ভিডিও', '動画'],
+  'Off the record': ['অফ দ্য রেকর্ড', 'オフレコ'],
+  'There are no words on the record here.': [
+    'এখানে প্রকাশযোগ্য কোনো কথা নেই।',
+    'ここには公開できる発言がありません。',
+  ],
+  Pseudonym: ['ছদ্মনাম', '仮名'],
+  'Pseudonym…': ['ছদ্মনাম…', '仮名…'],
+  'Pseudonym for {name}': ['{name}-এর ছদ্মনাম', '{name}の仮名'],
+  'Every export has it in place of the name, in the text too. Other spellings and nicknames are not found. Leave it empty for none.':
+    [
+      'প্রতিটি রপ্তানিতে, লেখার ভেতরেও, নামের জায়গায় এটি বসবে। অন্য বানান বা ডাকনাম ধরা পড়ে না। না চাইলে খালি রাখুন।',
+      '書き出しでは本文中も含めて名前をこれに置き換えます。別の表記や愛称は検出しません。不要なら空欄にします。',
+    ],
+  'Exported as {name}': ['রপ্তানিতে: {name}', '書き出し時：{name}'],
+  Apply: ['প্রয়োগ করুন', '適用'],
+  'Import a transcript': ['প্রতিলিপি আনুন', '文字起こしを取り込む'],
+  'Its text replaces this one. A file with only speaker turns keeps the text and labels it. You can undo either.':
+    [
+      'ফাইলের লেখা এই লেখার জায়গা নেবে। ফাইলে শুধু বক্তার পালা থাকলে লেখা থাকবে, বক্তা বসবে। দুটিই ফেরানো যায়।',
+      '現在のテキストを置き換えます。話者区間だけのファイルでは、テキストを残して話者を付けます。どちらも元に戻せます。',
+    ],
+  'Choose a file': ['ফাইল বাছুন', 'ファイルを選択'],
+  'Tiers, one to a line': ['টিয়ার, প্রতি লাইনে একটি', '注釈層（1行に1つ）'],
+  '{name} was imported. Undo takes it back.': [
+    '{name} আনা হয়েছে। চাইলে পূর্বাবস্থায় ফেরা যায়।',
+    '{name}を取り込みました。元に戻すこともできます。',
+  ],
+  'Import transcripts from a folder': ['ফোল্ডার থেকে প্রতিলিপি আনুন', 'フォルダーから文字起こしを取り込む'],
+  'Each recording without text gets the transcript that was made from it, or that has its name.': [
+    'লেখাহীন প্রতিটি রেকর্ডিং তার থেকে তৈরি বা একই নামের প্রতিলিপিটি পাবে।',
+    'テキストのない録音に、その録音から作られたもの、または同じ名前のものを取り込みます。',
+  ],
+  'Imported: {count}': ['আনা হয়েছে: {count}', '{count}件を取り込みました'],
+  'Watch a folder': ['ফোল্ডারে নজর রাখুন', 'フォルダーを監視'],
+  'While this project is open, recordings in the folder are added and transcribed as they arrive.': [
+    'প্রকল্প খোলা থাকলে ফোল্ডারে রেকর্ডিং আসামাত্র যোগ হবে ও প্রতিলিপি হবে।',
+    'プロジェクトを開いている間、フォルダーに届いた録音を追加して文字起こしします。',
+  ],
+  Watch: ['নজর রাখুন', '監視する'],
+  'Watching {path}': ['নজর রাখা হচ্ছে: {path}', '監視中：{path}'],
+  'Stop watching': ['নজর রাখা বন্ধ', '監視を停止'],
+  'Sound and timecode': ['অডিও ও টাইমকোড', '音声とタイムコード'],
+  'Choose the channels': ['চ্যানেল বাছুন', 'チャンネルを選択'],
+  Track: ['ট্র্যাক', 'トラック'],
+  Channel: ['চ্যানেল', 'チャンネル'],
+  'One speaker on each': ['প্রতিটিতে একজন বক্তা', '1つに話者1人'],
+  'All, mixed evenly': ['সব, সমানভাবে মিশিয়ে', 'すべてを均等にミックス'],
+  'Centre only': ['শুধু মাঝেরটি', 'センターのみ'],
+  'Only channel {number}': ['শুধু চ্যানেল {number}', 'チャンネル{number}のみ'],
+  'Transcribe again, in place of the present text': [
+    'এখনকার লেখার জায়গায় আবার প্রতিলিপি করুন',
+    '文字起こしをやり直し、現在のテキストを置き換える',
+  ],
+  'Start timecode': ['শুরুর টাইমকোড', '開始タイムコード'],
+  'Frames a second': ['প্রতি সেকেন্ডে ফ্রেম', 'フレームレート'],
+  'Show timecode where a recording has one': [
+    'রেকর্ডিংয়ে টাইমকোড থাকলে তা দেখান',
+    'タイムコードがあれば表示する',
+  ],
+  'Damage in the file': ['ফাইল ক্ষতিগ্রস্ত', 'ファイルの破損'],
+  'Left out as silence, tone, hiss or timecode: channel {which}.': [
+    'নীরবতা, টোন, হিস বা টাইমকোড বলে বাদ: চ্যানেল {which}।',
+    'チャンネル{which}は無音、基準音、ノイズまたはタイムコードのため除外しました。',
+  ],
+  'Inverted, and mixed so that it does not cancel: channel {which}.': [
+    'উল্টো ফেজ, তাই শব্দ যেন না হারায় সেভাবে মেশানো: চ্যানেল {which}।',
+    'チャンネル{which}は逆相のため、打ち消し合わないようにミックスしました。',
+  ],
+  'The centre channel is favoured over the music and effects around it.': [
+    'চারপাশের সংগীত ও শব্দের চেয়ে মাঝের চ্যানেলকে প্রাধান্য দেওয়া হয়েছে।',
+    '音楽や効果音よりセンターチャンネルを優先しました。',
+  ],
+  'Heard one by one, as they hold different sound: channels {which}.': [
+    'আলাদা শব্দ থাকায় একে একে শোনা হয়েছে: চ্যানেল {which}।',
+    'チャンネル{which}は内容が異なるため、別々に認識します。',
+  ],
+  'Mixed together: tracks {which}.': ['একসঙ্গে মেশানো: ট্র্যাক {which}।', 'トラック{which}をミックスしました。'],
+  'Not transcribed, being in another language or unreadable: track {which}.': [
+    'অন্য ভাষার বা পড়া যায় না বলে প্রতিলিপি হয়নি: ট্র্যাক {which}।',
+    'トラック{which}は別の言語か読み取れないため、文字起こししていません。',
+  ],
+};
