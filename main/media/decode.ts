@@ -85,14 +85,18 @@ export async function decodeMedia(path: string, target: string, options: DecodeO
     if (JSON.stringify(planned.sources) !== JSON.stringify(even.sources)) await write(input, planned);
 
     const endsEarly = log.endsEarly(probe, durationMs);
-    const damaged = damagedSpans(log.gaps, endsEarly, durationMs);
+    // A phone leaves the pauses out of AMR, and ffmpeg takes each for a fault.
+    const hasPauses = probe.tracks.some(({ codec }) => codec.includes('amr'));
+    const damaged = damagedSpans(hasPauses ? [] : log.gaps, endsEarly, durationMs);
     const times = damaged.slice(0, LISTED_FAULTS).map(({ startMs }) => clockTime(startMs));
     const fault =
       endsEarly && damaged.length === 1
         ? `it breaks off at ${clockTime(durationMs)}`
         : damaged.length > 0
           ? `at ${times.join(', ')}${damaged.length > LISTED_FAULTS ? ' and later' : ''}`
-          : first.log.firstError?.replace(/[.!\s]+$/, '');
+          : hasPauses
+            ? undefined
+            : first.log.firstError?.replace(/[.!\s]+$/, '');
     const mix = {
       ...planned,
       remarks: [...planned.remarks, ...skippedTracks(probe.tracks, channels, choice)],

@@ -95,7 +95,7 @@ test('a resumed job hears only the chunks that are left, and gives the text of a
         ])
       ).stdout,
     );
-  expect(await run('--project', backEnd.project)).toEqual(await run());
+  expect(await run('--project', backEnd.project)).toEqual({ ...(await run()), origin: undefined });
   const again = await useBackEnd({ project: backEnd.project });
   expect(await states(again)).toEqual([]);
   expect(timed(await again.call('machineDraft', { recordingId: 1 }))[0]).toMatch(/^Kept /);
