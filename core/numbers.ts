@@ -25,6 +25,11 @@ export function quantile(values: ArrayLike<number>, fraction: number): number {
   return sorted[Math.round(fraction * (sorted.length - 1))];
 }
 
+export function median(values: ArrayLike<number>): number {
+  const sorted = Float64Array.from(values).sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
 export function softmax(logits: ArrayLike<number>): Float64Array {
   const top = logits[argmax(logits)];
   const weights = Float64Array.from(logits, (logit) => Math.exp(logit - top));

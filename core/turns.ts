@@ -21,6 +21,12 @@ export interface Diarization {
   readonly exclusive: readonly Turn[];
 }
 
+export function numberedInOrder({ overlapping, exclusive }: Diarization): Diarization {
+  const order = [...new Set(overlapping.map((turn) => turn.speakerId))];
+  const renumber = (turn: Turn): Turn => ({ ...turn, speakerId: order.indexOf(turn.speakerId) + 1 });
+  return { overlapping: overlapping.map(renumber), exclusive: exclusive.map(renumber) };
+}
+
 /** Joins each speaker's turns where they overlap or lie within `gapMs`. The result is sorted by start. */
 export function joinTurns(turns: readonly Turn[], gapMs = 0): Turn[] {
   return [...groupBy(turns, (turn) => turn.speakerId)]

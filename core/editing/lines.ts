@@ -55,6 +55,14 @@ export function textChanges(before: Draft, after: Draft): TextChange[] {
   return differences(linesOf(before).join('\n'), linesOf(after).join('\n'), [LINES, TOKENS, CHARACTERS]);
 }
 
+/** The changes that give a draft the words of `text`. Where only the spacing differs, it keeps its own. */
+export function textChangesTo(draft: Draft, text: string): TextChange[] {
+  const own = linesOf(draft).join('\n');
+  return differences(own, text.replace(/\s+/g, ' ').trim(), [TOKENS]).filter(
+    ({ from, to, insert }) => !(own.slice(from, to) === '\n' && insert.trim() === ''),
+  );
+}
+
 /** Letters are compared only within a word or two: in longer texts they would match by chance. */
 const LONGEST_SPELLING = 60;
 

@@ -5,6 +5,7 @@ import { mainLanguage } from '../paragraphs.ts';
 import { byStart, extent, type Span } from '../spans.ts';
 import { splitWords } from '../text/words.ts';
 import { defaultName, type Doubt, type Paragraph, type Transcript, type Word } from '../transcript.ts';
+import { languageOfScript } from '../text/scripts.ts';
 
 export interface TimedWord extends TimedText {
   readonly probability?: number;
@@ -19,6 +20,7 @@ export interface Passage extends Span {
   readonly words?: readonly TimedWord[];
   /** Which recording it is of, in the formats that can hold several. */
   readonly recording?: string;
+  readonly line?: number;
   /** Passages with one number are one paragraph. */
   readonly paragraph?: number;
 }
@@ -109,20 +111,6 @@ function wordsOf(text: string, passage: Passage): Word[] {
   );
 }
 
-/** Only as far as the script tells. */
-function languageOfScript(passages: readonly Passage[]): string {
-  const text = passages
-    .slice(0, 200)
-    .map((passage) => passage.text)
-    .join('');
-  const share = (letters: RegExp): number => (text.match(letters)?.length ?? 0) / text.length;
-  return share(/\p{sc=Bengali}/gu) > 0.3
-    ? 'bn'
-    : share(/[\p{sc=Hiragana}\p{sc=Katakana}]/gu) > 0.1
-      ? 'ja'
-      : '';
-}
-
 /** Speakers who have only numbers keep them. */
 function speakerIds(names: readonly string[]): Map<string, { id: number; name: string }> {
   const numbers = names.map((name) => Number(/^(?:Speaker[ _])?([1-9]\d{0,3})$/.exec(name)?.[1]));
@@ -146,7 +134,15 @@ export function transcriptFrom(contents: Contents): {
     [...new Set([...passages, ...voiced].map(({ speaker }) => tidy(speaker ?? '')))].filter(Boolean),
   );
   const idOf = ({ speaker }: Passage): number | null => speakers.get(tidy(speaker ?? ''))?.id ?? null;
-  const usual = contents.language ?? languageOfScript(passages);
+  const usual =
+    contents.language ??
+    languageOfScript(
+      passages
+        .slice(0, 200)
+        .map(({ text }) => text)
+        .join(''),
+    ) ??
+    '';
   const said = passages.flatMap((passage) => {
     const text = tidy(passage.text);
     const paragraph: Paragraph = {

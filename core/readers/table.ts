@@ -110,6 +110,7 @@ export function readTable(text: string, complain: Complain): Contents {
             endMs: endMs ?? 0,
             speaker: cell(speaker).replace(/^0*(\d+)(?:[.,]0+)?$/, '$1'),
             text: cell(said),
+            line,
           },
         ];
   });

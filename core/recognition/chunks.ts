@@ -1,4 +1,4 @@
-import { argmax } from '../numbers.ts';
+import { argmax, range } from '../numbers.ts';
 import { crop, extent, lengthMs, middleMs, pad, subtract, union, type Span } from '../spans.ts';
 import type { Speech } from './speech.ts';
 
@@ -53,6 +53,14 @@ export function planChunks(speech: Speech, durationMs: number, shortestMs = CHUN
     first = end;
   }
   return chunks;
+}
+
+/** Bengali-Loop's baseline: overlapping windows from start to end, wherever the speech is. */
+export function fixedChunks(durationMs: number): Chunk[] {
+  const stepMs = CHUNK_MS - OVERLAP_MS;
+  return range(Math.max(Math.ceil((durationMs - OVERLAP_MS) / stepMs), 1)).map((index) => [
+    { startMs: index * stepMs, endMs: Math.min(index * stepMs + CHUNK_MS, durationMs) },
+  ]);
 }
 
 /** Cuts each region in the middle of every pause in it. No audio is left out. */

@@ -36,3 +36,14 @@ export function foreignLetterTest(
   const pattern = foreignLetter(language, count(LATIN) < 0.6 * count(LETTERS));
   return (word) => pattern.test(word);
 }
+
+/** Only as far as the script of a text's beginning tells. */
+export function languageOfScript(whole: string): 'bn' | 'ja' | undefined {
+  const text = whole.slice(0, 20_000);
+  const share = (letters: RegExp): number => (text.match(letters)?.length ?? 0) / text.length;
+  return share(/\p{sc=Bengali}/gu) > 0.3
+    ? 'bn'
+    : share(/[\p{sc=Hiragana}\p{sc=Katakana}]/gu) > 0.1
+      ? 'ja'
+      : undefined;
+}

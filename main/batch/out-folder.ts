@@ -34,7 +34,7 @@ function readEntry(path: string): Entry | undefined {
 }
 
 /** Findings that outlive an interruption, one to a line. The first line says which work they are of. */
-class Checkpoints extends FindingsInMemory {
+export class Checkpoints extends FindingsInMemory {
   constructor(
     private readonly path: string,
     work: string,

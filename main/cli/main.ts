@@ -46,6 +46,9 @@ addInfoCommand(program);
 addModelsCommand(program, reporter);
 
 try {
+  // The research commands are loaded only where they may be meant, so that the others start sooner.
+  if (!program.commands.some((command) => command.name() === process.argv.at(2)))
+    (await import('./research-commands.ts')).addResearchCommands(program, reporter);
   await program.parseAsync(process.argv.slice(2), { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) {

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { jobOptions } from '../../core/api/preferences.ts';
@@ -7,6 +6,7 @@ import { clockTime } from '../../core/formats/clock.ts';
 import type { Reporter } from '../../core/progress.ts';
 import { searchTerms } from '../../core/text/search.ts';
 import { defaultName } from '../../core/transcript.ts';
+import { isFolder } from '../media/find-media.ts';
 import { readSmallFile } from '../read-small-file.ts';
 import { search } from '../project/search.ts';
 import { readPreferences } from '../workstation/preferences-file.ts';
@@ -42,10 +42,7 @@ function addImportCommand(program: Command, reporter: Reporter): void {
   addTimecodeOptions(addAudioOptions(addTierOption(command))).action(
     (paths: string[], flags: ImportFlags) => {
       const { transcript, transcripts, tier: tiers } = flags;
-      if (
-        transcript !== undefined &&
-        (paths.length > 1 || statSync(paths[0], { throwIfNoEntry: false })?.isDirectory())
-      )
+      if (transcript !== undefined && (paths.length > 1 || isFolder(paths[0])))
         command.error('error: --transcript is for one recording; for many, use --transcripts DIR');
       const [audio, timecodeFor] = [audioOf(flags), timecodeRuleOf(command)];
       const file =

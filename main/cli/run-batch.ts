@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Format } from '../../core/formats/catalogue.ts';
@@ -9,7 +8,7 @@ import { Batch } from '../batch/batch.ts';
 import { EngineCrash } from '../engine/client.ts';
 import type { JobSettings } from '../jobs/settings.ts';
 import { MediaError } from '../media/ffmpeg.ts';
-import { findMedia, watchMedia } from '../media/find-media.ts';
+import { findMedia, isFolder, watchMedia } from '../media/find-media.ts';
 import { audioOf, timecodeRuleOf, type MediaFlags } from './media-options.ts';
 import { checkPrintable, layoutOf, print, type LayoutFlags } from './output.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
@@ -23,8 +22,6 @@ export interface BatchFlags extends MediaFlags, LayoutFlags {
   force?: boolean;
   watch?: boolean;
 }
-
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** Runs a job over files and folders, and ends with a report of what failed. */
 export async function runBatch(

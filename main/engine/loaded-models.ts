@@ -1,5 +1,6 @@
 import { freemem } from 'node:os';
 import { reasonOf, UserError } from '../../core/errors.ts';
+import type { Plda } from '../../native-models/baselines/vbx.ts';
 import type { Printer } from '../../native-models/diarization/diarize.ts';
 import { isSpeakerNetwork, networkPrinter } from '../../native-models/diarization/speaker-network.ts';
 import { Graph } from '../../native-models/onnx/graph.ts';
@@ -10,6 +11,7 @@ import type { Precision } from '../../native-models/whisper/layers.ts';
 import { Whisper } from '../../native-models/whisper/whisper.ts';
 import { cachedGraphs, removeGraphs } from '../models/graph-store.ts';
 import type { EngineSettings } from './messages.ts';
+import { readPlda } from './plda-files.ts';
 
 export interface WhisperChoice {
   readonly folder: string;
@@ -66,6 +68,22 @@ export class LoadedModels {
     const printer = this.printers.get(path) ?? (await networkPrinter(session, this.settings));
     this.printers.set(path, printer);
     return printer;
+  }
+
+  /** A speaker network with the PLDA in `folder`, which must have been trained on its prints. */
+  async withPlda(path: string, folder: string): Promise<{ printer: Printer; plda: Plda }> {
+    const [printer, plda] = [await this.printer(path), await readPlda(folder)];
+    const silence = { durationMs: 1000, readInto: () => undefined };
+    const [{ length }] = await printer.print(
+      silence,
+      [{ clip: [{ startMs: 0, endMs: 1000 }] }],
+      () => undefined,
+    );
+    if (length !== plda.mean1.length)
+      throw new UserError(
+        `A PLDA fits only its own speaker model: this one takes ${plda.mean1.length} numbers, and ${path} gives ${length}.`,
+      );
+    return { printer, plda };
   }
 
   async whisper(choice: WhisperChoice): Promise<Whisper> {

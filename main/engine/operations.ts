@@ -1,6 +1,8 @@
+import { mapConcurrently } from '../../core/lists.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import type { Chunk } from '../../core/recognition/chunks.ts';
 import { findSpeech, type Speech } from '../../core/recognition/speech.ts';
+import type { Span } from '../../core/spans.ts';
 import type { Diarization, SpeakerCount } from '../../core/turns.ts';
 import {
   describeVoices,
@@ -8,9 +10,12 @@ import {
   type DescribedVoices,
   type Printer,
 } from '../../native-models/diarization/diarize.ts';
+import { COMMUNITY_STEP_MS, diarizeAsCommunity } from '../../native-models/baselines/community.ts';
+import { diarizeEvenClips } from '../../native-models/baselines/even-clips.ts';
 import { splicedPrinter } from '../../native-models/diarization/spliced-prints.ts';
 import { frameStartMs, segment, type LocalWindow } from '../../native-models/speech/segmentation.ts';
 import { SILERO_FRAME_MS, sileroProbabilities } from '../../native-models/speech/silero.ts';
+import { WEBRTC_FRAME_MS, webRtcVerdicts } from '../../native-models/speech/webrtc.ts';
 import {
   Recogniser,
   type RecognisedChunk,
@@ -35,6 +40,12 @@ interface PrinterChoice {
   readonly segmentation: string;
   /** Without one, the segmentation model tells the voices apart. */
   readonly speakerModel: string | undefined;
+}
+
+interface BaselineRequest {
+  readonly audioPath: string;
+  readonly speakerModel: string;
+  readonly count: SpeakerCount;
 }
 
 /** What the engine can be asked to do: each public method is one stage of a job. */
@@ -79,6 +90,12 @@ export class Operations {
     });
   }
 
+  detectWithWebRtc({ audioPath }: { audioPath: string }): Promise<Speech> {
+    return withAudioFile(audioPath, async (audio) =>
+      findSpeech(audio, await webRtcVerdicts(audio), (frame) => frame * WEBRTC_FRAME_MS),
+    );
+  }
+
   detectLanguage({ audioPath, whisper, plan }: PlanRequest, onProgress: OnProgress): Promise<string> {
     return withAudioFile(audioPath, async (audio) => {
       const recogniser = new Recogniser(await this.#models.whisper(whisper), plan);
@@ -101,6 +118,31 @@ export class Operations {
     });
   }
 
+  /** Recordings of one chunk each share the decoder's batch. Without a language, each one's is detected. */
+  async recogniseTogether(request: {
+    whisper: WhisperChoice;
+    recordings: readonly { audioPath: string; speech: Speech; plan: readonly Chunk[] }[];
+    options: Omit<RecognitionOptions, 'speech' | 'wanted'>;
+  }): Promise<{ language: string; chunks: RecognisedChunk[] }[]> {
+    const whisper = await this.#models.whisper(request.whisper);
+    return mapConcurrently(request.recordings, whisper.batch.shape.windows, ({ audioPath, speech, plan }) =>
+      withAudioFile(audioPath, async (audio) => {
+        const recogniser = new Recogniser(whisper, plan);
+        const language =
+          request.options.language ?? (await recogniser.detectLanguage(audio, () => undefined));
+        const chunks: RecognisedChunk[] = [];
+        const options = { ...request.options, speech, language, wanted: [0] };
+        await recogniser.recognise(
+          audio,
+          options,
+          () => undefined,
+          (chunk) => chunks.push(chunk),
+        );
+        return { language, chunks };
+      }),
+    );
+  }
+
   describeVoices(
     {
       audioPath,
@@ -116,6 +158,34 @@ export class Operations {
 
   diarize({ voices, count }: { voices: DescribedVoices; count: SpeakerCount }): Diarization {
     return diarize(voices, count);
+  }
+
+  diarizeEvenClips(
+    { audioPath, speakerModel, count, speech }: BaselineRequest & { speech: readonly Span[] },
+    onProgress: OnProgress,
+  ): Promise<Diarization> {
+    return withAudioFile(audioPath, async (audio) =>
+      diarizeEvenClips(
+        audio,
+        speech,
+        { printer: await this.#models.printer(speakerModel), count },
+        onProgress,
+      ),
+    );
+  }
+
+  diarizeAsCommunity(
+    { audioPath, speakerModel, count, ...models }: BaselineRequest & { segmentation: string; plda: string },
+    onProgress: OnProgress,
+  ): Promise<Diarization> {
+    return withAudioFile(audioPath, async (audio) => {
+      const { printer, plda } = await this.#models.withPlda(speakerModel, models.plda);
+      const session = await this.#models.segmentation(models.segmentation);
+      const { windows } = await segment(session, audio, (done) => onProgress(done / 5), COMMUNITY_STEP_MS);
+      return diarizeAsCommunity(audio, windows, { printer, plda, count }, (done) =>
+        onProgress(0.2 + 0.8 * done),
+      );
+    });
   }
 
   /** Each person is a few clips. For each of the unknown, how much they sound like each of the known. */

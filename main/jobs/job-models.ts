@@ -5,9 +5,12 @@ import type { Reporter } from '../../core/progress.ts';
 import {
   CAMPPLUS,
   defaultRecognisers,
+  ECAPA,
+  PLDA,
   SEGMENTATION,
   SILERO,
   sourceOf,
+  WESPEAKER,
   type ModelSource,
 } from '../models/catalogue.ts';
 import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
@@ -34,10 +37,10 @@ export class JobModels {
     return this.require(SEGMENTATION);
   }
 
-  /** Undefined when the segmentation model detects the speech. */
+  /** Undefined when something else detects the speech. */
   async silero(): Promise<string | undefined> {
     const { vad } = this.settings;
-    if (vad === 'segmentation') return undefined;
+    if (vad === 'segmentation' || vad === 'webrtc') return undefined;
     return vad === 'silero' ? this.require(SILERO) : this.named(vad, 'onnx');
   }
 
@@ -64,11 +67,21 @@ export class JobModels {
     const { speakers } = this.settings;
     if (speakers?.model !== undefined)
       return speakers.model === 'none' ? undefined : this.named(speakers.model, 'onnx');
+    if (speakers?.baseline === 'community-1') return this.require(WESPEAKER);
+    if (speakers?.baseline) {
+      const found = await this.firstToBeHad([ECAPA, CAMPPLUS]);
+      if (found === CAMPPLUS) this.suggest(ECAPA, 'Using CAM++. The baseline as published has ECAPA');
+      return this.require(found ?? ECAPA);
+    }
     if (this.hasDownloaded) await this.firstToBeHad([CAMPPLUS]);
     if (!speakers || !needsPrints(speakers)) return undefined;
     if (isInstalled(CAMPPLUS)) return pathOf(CAMPPLUS);
     this.suggest(CAMPPLUS, 'No speaker model is installed. CAM++ would tell voices apart better and faster');
     return undefined;
+  }
+
+  async plda(): Promise<string> {
+    return this.settings.speakers?.plda ?? this.require(PLDA);
   }
 
   private async named(name: string, kind: ModelSource['kind']): Promise<string> {

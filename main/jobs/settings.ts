@@ -11,7 +11,11 @@ export interface RecognitionSettings {
   readonly glossary: string;
   readonly beams: number;
   readonly precision: 'int8' | 'fp32';
+  /** The baseline's windows, in place of chunks that follow the speech. */
+  readonly chunking?: 'fixed';
 }
+
+export const BASELINES = ['community-1', 'silero-ahc', 'webrtc-ahc'] as const;
 
 export interface SpeakerSettings extends TurnStyle {
   /** A hub id, a file, or `none`. Undefined takes CAM++ where it can be had. */
@@ -19,6 +23,9 @@ export interface SpeakerSettings extends TurnStyle {
   readonly count: SpeakerCount;
   /** A project keeps voice prints even of one speaker, so that the count can be changed later. */
   readonly keepsPrints: boolean;
+  readonly baseline?: (typeof BASELINES)[number];
+  /** community-1's PLDA as a folder. Undefined takes the hub's. */
+  readonly plda?: string;
 }
 
 export const needsPrints = ({ count, keepsPrints }: SpeakerSettings): boolean =>
@@ -28,7 +35,7 @@ export const needsPrints = ({ count, keepsPrints }: SpeakerSettings): boolean =>
 export interface JobSettings {
   readonly recognition: RecognitionSettings | undefined;
   readonly speakers: SpeakerSettings | undefined;
-  /** `segmentation`, `silero`, or a Silero file. */
+  /** `segmentation`, `silero`, `webrtc`, or a Silero file. */
   readonly vad: string;
   readonly device: 'cpu' | 'cuda';
   readonly threads: number;

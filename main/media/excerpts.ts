@@ -1,7 +1,11 @@
+import { rmSync } from 'node:fs';
+import { SAMPLE_RATE } from '../../core/audio.ts';
+import type { AudioChoice } from '../../core/channels/tracks.ts';
 import type { ClipFormat } from '../../core/formats/catalogue.ts';
 import { inSeconds } from '../../core/formats/clock.ts';
 import { crop, lengthMs, type Span } from '../../core/spans.ts';
-import type { Reading } from './decode.ts';
+import { scratchFile } from '../folders.ts';
+import { decodeMedia, type Reading } from './decode.ts';
 import { withInput } from './evening.ts';
 import { inputOf, runFfmpegOrFail } from './ffmpeg.ts';
 import { mixing, silencing, soundCopyAt, trimmedTo } from './mixer.ts';
@@ -58,3 +62,29 @@ export const writeSilenced = (soundCopy: string, silenced: readonly Span[], targ
     [...inputOf(soundCopy), '-af', silencing(silenced).join(','), ...soundCopyAt(target)],
     'The sound cannot be silenced',
   );
+
+/** The whole recording as corpora have it: 16 kHz mono 16-bit WAV. */
+export async function writeCorpusWav(
+  path: string,
+  target: string,
+  silenced: readonly Span[],
+  choice: AudioChoice,
+) {
+  const samples = scratchFile('f32');
+  const decoded = await decodeMedia(path, samples, { choice, onProgress: () => undefined }).finally(() =>
+    rmSync(samples, { force: true }),
+  );
+  const { probe, mix, slips } = decoded.reading;
+  const output = {
+    blends: [mix.played],
+    filters: silencing(silenced),
+    options: [
+      ...`-ac 1 -ar ${SAMPLE_RATE} -c:a pcm_s16le -bitexact -rf64 auto -f wav`.split(' '),
+      `file:${target}`,
+    ],
+  };
+  await withInput(path, probe, slips, undefined, (input) =>
+    runFfmpegOrFail(mixing(input, [output]), `${path}: the WAV file cannot be made`),
+  );
+  return decoded;
+}

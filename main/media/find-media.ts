@@ -1,9 +1,13 @@
+import { statSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { isMediaName } from '../../core/media-names.ts';
 
 const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare;
+
+export const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 interface Search {
   readonly skipped?: ReadonlySet<string>;

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 
-/** A model on Hugging Face: a Whisper checkpoint, or one ONNX file of a repository. */
+/** A model on Hugging Face: a Whisper checkpoint, one ONNX file of a repository, or a PLDA's two files. */
 export interface ModelSource {
   /** What users type: `owner/name`, or `owner/name/path.onnx` for one file among several. */
   readonly id: string;
-  readonly kind: 'whisper' | 'onnx';
+  readonly kind: 'whisper' | 'onnx' | 'plda';
   readonly revision?: string;
   readonly file?: string;
   readonly sha256?: string;
@@ -61,6 +61,21 @@ export const SILERO: ModelSource = {
   file: 'onnx/model.onnx',
 };
 
+/** Only the papers' baselines use these three, so no list offers them. */
+export const WESPEAKER: ModelSource = {
+  id: 'Wespeaker/wespeaker-resnet34-LM',
+  kind: 'onnx',
+  file: 'voxceleb_resnet34_LM.onnx',
+};
+
+export const ECAPA: ModelSource = {
+  id: 'Wespeaker/wespeaker-ecapa-tdnn512-LM',
+  kind: 'onnx',
+  file: 'voxceleb_ECAPA512_LM.onnx',
+};
+
+export const PLDA: ModelSource = { id: 'pyannote-community/speaker-diarization-community-1', kind: 'plda' };
+
 export const CATALOGUE = new Map([
   [SMALL, 'Recognition on fewer than 8 cores, and translation'],
   [TURBO, 'Recognition on a GPU or 8 cores, and Japanese'],
@@ -75,7 +90,9 @@ const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*(?:(?:\/\w[\w.-]*)+\.onnx)?$/;
 /** The source that an id names, pinned if it is one of ours. Undefined if it is no id at all. */
 export function sourceOf(id: string, kind: ModelSource['kind']): ModelSource | undefined {
   if (!HUB_ID.test(id)) return undefined;
-  const known = [...CATALOGUE.keys()].find((source) => source.id.toLowerCase() === id.toLowerCase());
+  const known = [...CATALOGUE.keys(), WESPEAKER, ECAPA, PLDA].find(
+    (source) => source.id.toLowerCase() === id.toLowerCase(),
+  );
   const file = id.split('/').slice(2).join('/');
   return known ?? (file ? { id, kind: 'onnx', file } : { id, kind });
 }

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { HubApiError, listFiles, type ListFileEntry } from '@huggingface/hub';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import { checkpointPaths, ONNX_FILE, type ModelSource } from './catalogue.ts';
@@ -42,13 +43,17 @@ export async function listModelFiles(source: ModelSource): Promise<RemoteFile[]>
     );
   }
   const paths = entries.map((entry) => entry.path);
-  const checkpoint = source.kind === 'whisper' ? checkpointPaths(paths) : undefined;
-  const wanted = checkpoint ?? onnxPaths(paths, source);
+  const wanted = {
+    whisper: checkpointPaths(paths),
+    onnx: onnxPaths(paths, source),
+    plda: paths.filter((path) => /^plda\/\w+\.npz$/.test(path)),
+  }[source.kind];
   if (wanted.length === 0) {
-    const lack =
-      source.kind === 'whisper'
-        ? 'safetensors checkpoint'
-        : (source.file ?? `single ONNX file; name one as ${name}/FILE.onnx`);
+    const lack = {
+      whisper: 'safetensors checkpoint',
+      onnx: source.file ?? `single ONNX file; name one as ${name}/FILE.onnx`,
+      plda: 'PLDA',
+    }[source.kind];
     throw new UserError(`Cannot download ${source.id}: it has no ${lack}.`);
   }
   return entries
@@ -58,7 +63,7 @@ export async function listModelFiles(source: ModelSource): Promise<RemoteFile[]>
       return {
         url: `${hubUrl}/${name}/resolve/${revision}/${path.split('/').map(encodeURIComponent).join('/')}`,
         headers,
-        name: checkpoint ? path : ONNX_FILE,
+        name: source.kind === 'onnx' ? ONNX_FILE : basename(path),
         size: lfs?.size ?? size,
         checksum: sha256 ? { algorithm: 'sha256', hex: sha256 } : { algorithm: 'git', hex: oid ?? '' },
       };

@@ -30,7 +30,7 @@ const PACKAGE_FILES = [
   ...['package.json', 'LICENSE', 'lib', 'build/Release/better_sqlite3.node'].map(
     (part) => `better-sqlite3/${part}`,
   ),
-  ...['onnxruntime-common', 'bindings', 'fontkit'].flatMap(withDependencies),
+  ...['onnxruntime-common', 'bindings', 'fontkit', '@echogarden/fvad-wasm'].flatMap(withDependencies),
   ...PDF_FONTS,
 ];
 

@@ -1,8 +1,7 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { digestOf } from '../checksum.ts';
-import { watchMedia } from '../media/find-media.ts';
+import { isFolder, watchMedia } from '../media/find-media.ts';
 import type { Project } from '../project/project.ts';
 import { ownFoldersOf } from '../project/sources.ts';
 
@@ -23,8 +22,7 @@ export class FolderWatch {
 
   async set(path: string | null): Promise<void> {
     const { database } = this.project;
-    if (path !== null && !statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      throw new UserError(`${path} is not a folder.`);
+    if (path !== null && !isFolder(path)) throw new UserError(`${path} is not a folder.`);
     await this.stop();
     database.write(() => {
       database.run('DELETE FROM watched');

@@ -1,7 +1,6 @@
-import { splitRuns } from '../../core/lists.ts';
 import { argmax, clamp, dot, quantile, range, sum, toUnit } from '../../core/numbers.ts';
 import type { SpeakerCount } from '../../core/turns.ts';
-import { agglomerate, join, likeness, type Cluster } from './linkage.ts';
+import { agglomerateInBlocks, join, likeness, type Cluster } from './linkage.ts';
 import { relate, type Relations, type Voice } from './voices.ts';
 
 /** What is assumed of a recording too short to show its own, and how many pairs that assumption is worth. */
@@ -14,8 +13,6 @@ const MOST_STRANGER_LIKENESS = 0.8;
 const SPREAD = 0.14;
 /** What the word of a voice's neighbour counts for, in seconds of its own speech. */
 const KIN_SECONDS = 0.5;
-/** Voices are first joined within blocks of this many, which keeps the time linear in the length. */
-const BLOCK = 400;
 
 /**
  * Gives each voice a speaker number. No fixed cut serves: one person's clips are 0.55 alike in one recording
@@ -53,11 +50,7 @@ export function clusterVoices(
 
   const clean = singles.filter((_, index) => voices[index].aloneMs > 0);
   if (clean.length === 0) return voices.map(() => 0);
-  const blocks = splitRuns(clean, (_, block) => block.length === BLOCK);
-  const found = agglomerate(
-    blocks.flatMap((block) => agglomerate(block, (1 + cut) / 2)),
-    cut,
-  );
+  const found = agglomerateInBlocks(clean, cut);
   const distinct = withoutOutliers(found, cut, clean.length).filter(
     (cluster, rank) =>
       rank === 0 || 1000 * cluster.weight >= proofMs || isHeardBesideAnother(cluster, relations),
@@ -105,7 +98,7 @@ function isHeardBesideAnother({ members }: Cluster, { different }: Relations): b
 const costOfJoining = ([a, b]: readonly Cluster[]): number =>
   clamp(1 - likeness(a, b), 0.01, 1) * Math.min(a.weight, b.weight);
 
-function fitCount(found: readonly Cluster[], { least, most }: SpeakerCount): Cluster[] {
+export function fitCount(found: readonly Cluster[], { least, most }: SpeakerCount): Cluster[] {
   let clusters = [...found];
   while (clusters.length > most) {
     const pairs = clusters.flatMap((a, index) => clusters.slice(0, index).map((b) => [a, b]));

@@ -1,17 +1,21 @@
 import type { Audio } from '../../core/audio.ts';
 import { argmax } from '../../core/numbers.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import { intersect } from '../../core/spans.ts';
-import type { Turn } from '../../core/transcript.ts';
-import { joinTurns, type Diarization, type SpeakerCount } from '../../core/turns.ts';
+import type { Diarization, SpeakerCount } from '../../core/turns.ts';
 import { frameStartMs, frameWeight, type LocalWindow } from '../speech/segmentation.ts';
 import { clusterVoices } from './clustering.ts';
-import { countSpeakers, reconstruct } from './reconstruction.ts';
+import { reconstructBoth } from './reconstruction.ts';
 import { findVoices, runsByWindow, type Voice } from './voices.ts';
+
+export type Clipped = Pick<Voice, 'clip'> & Partial<Pick<Voice, 'aloneMs'>>;
 
 /** Describes each voice by a vector, such that one person's vectors point the same way. */
 export interface Printer {
-  readonly print: (audio: Audio, voices: readonly Voice[], onProgress: OnProgress) => Promise<Float32Array[]>;
+  readonly print: (
+    audio: Audio,
+    voices: readonly Clipped[],
+    onProgress: OnProgress,
+  ) => Promise<Float32Array[]>;
   /** How much speech it takes for these prints alone to prove a further speaker. */
   readonly proofMs: number;
   /**
@@ -60,17 +64,10 @@ export function diarize(
     const nearest = argmax(own.map(({ from, to }) => Math.min(frame - from, to - 1 - frame)));
     return nearest < 0 ? -1 : speakers[own[nearest].voice];
   };
-
-  const counts = countSpeakers(windows, frameWeight);
-  const turnsOf = (talkers: Uint8Array): Turn[] =>
-    intersect(reconstruct(windows, labelOf, talkers, { weightOf: frameWeight, edgeMs: frameStartMs }), [
-      { startMs: 0, endMs: durationMs },
-    ]);
-  const overlapping = joinTurns(turnsOf(counts), SHORTEST_GAP_MS);
-  const order = [...new Set(overlapping.map((turn) => turn.speakerId))];
-  const renumber = (turn: Turn): Turn => ({ ...turn, speakerId: order.indexOf(turn.speakerId) + 1 });
-  return {
-    overlapping: overlapping.map(renumber),
-    exclusive: turnsOf(counts.map((count) => Math.min(count, 1))).map(renumber),
-  };
+  return reconstructBoth(windows, labelOf, {
+    durationMs,
+    weightOf: frameWeight,
+    edgeMs: frameStartMs,
+    gapMs: SHORTEST_GAP_MS,
+  });
 }

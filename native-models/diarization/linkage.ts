@@ -1,3 +1,4 @@
+import { splitRuns } from '../../core/lists.ts';
 import { dot } from '../../core/numbers.ts';
 
 /** A group of voices. The dot product of two groups' means is the weighted mean likeness of their members. */
@@ -51,4 +52,15 @@ export function agglomerate(clusters: readonly Cluster[], least: number): Cluste
     }
   }
   return closed;
+}
+
+const BLOCK = 400;
+
+/** Close neighbours are first joined within blocks, which keeps the time near linear in the length. */
+export function agglomerateInBlocks(clusters: readonly Cluster[], least: number): Cluster[] {
+  const blocks = splitRuns(clusters, (_, block) => block.length === BLOCK);
+  return agglomerate(
+    blocks.flatMap((block) => agglomerate(block, (1 + least) / 2)),
+    least,
+  );
 }

@@ -1,10 +1,18 @@
 import { range } from '../../core/numbers.ts';
-import { byStart } from '../../core/spans.ts';
+import { byStart, intersect } from '../../core/spans.ts';
 import type { Turn } from '../../core/transcript.ts';
+import { joinTurns, numberedInOrder, type Diarization } from '../../core/turns.ts';
 import { LOCAL_SPEAKERS, WINDOW_FRAMES, type LocalWindow } from '../speech/segmentation.ts';
 
 /** How much a window's word counts at each of its frames. pyannote weighs them all alike. */
 export type FrameWeight = (frame: number) => number;
+
+interface Frames {
+  readonly weightOf: FrameWeight;
+  readonly edgeMs: (frame: number) => number;
+}
+
+type LabelOf = (window: number, local: number, frame: number) => number;
 
 const talkers = (mask: number): number[] => range(LOCAL_SPEAKERS).filter((local) => mask & (1 << local));
 const TALKERS = range(2 ** LOCAL_SPEAKERS).map(talkers);
@@ -32,9 +40,9 @@ function roundHalfToEven(value: number): number {
  */
 export function reconstruct(
   windows: readonly LocalWindow[],
-  labelOf: (window: number, local: number, frame: number) => number,
+  labelOf: LabelOf,
   counts: Uint8Array,
-  { weightOf, edgeMs }: { weightOf: FrameWeight; edgeMs: (frame: number) => number },
+  { weightOf, edgeMs }: Frames,
 ): Turn[] {
   const turns: Turn[] = [];
   const startFrames = new Map<number, number>();
@@ -64,4 +72,19 @@ export function reconstruct(
     for (const speaker of talking) if (!startFrames.has(speaker)) startFrames.set(speaker, frame);
   }
   return turns.sort(byStart);
+}
+
+/** The turns with their overlaps, and with one speaker at a time. Pauses within `gapMs` are closed in the first. */
+export function reconstructBoth(
+  windows: readonly LocalWindow[],
+  labelOf: LabelOf,
+  { durationMs, gapMs, ...frames }: Frames & { durationMs: number; gapMs: number },
+): Diarization {
+  const counts = countSpeakers(windows, frames.weightOf);
+  const turnsOf = (most: Uint8Array): Turn[] =>
+    intersect(reconstruct(windows, labelOf, most, frames), [{ startMs: 0, endMs: durationMs }]);
+  return numberedInOrder({
+    overlapping: joinTurns(turnsOf(counts), gapMs),
+    exclusive: turnsOf(counts.map((count) => Math.min(count, 1))),
+  });
 }

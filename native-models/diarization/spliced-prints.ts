@@ -3,8 +3,8 @@ import { mapConcurrently, splitRuns } from '../../core/lists.ts';
 import { argmax, dot, mean, range, sum } from '../../core/numbers.ts';
 import type { Session } from '../onnx/runtime.ts';
 import { classify, LOCAL_SPEAKERS, POWERSET } from '../speech/segmentation.ts';
-import type { Printer } from './diarize.ts';
-import { fitLength, type Voice } from './voices.ts';
+import type { Clipped, Printer } from './diarize.ts';
+import { fitLength } from './voices.ts';
 
 const CLIP_MS = 2500;
 const CLIP_SAMPLES = CLIP_MS * SAMPLES_PER_MS;
@@ -28,9 +28,9 @@ const SAME_PERSON_ODDS = 0.95;
  */
 export function splicedPrinter(segmentation: Session): Printer {
   const print: Printer['print'] = async (audio, voices, onProgress) => {
-    const clipOf = (voice: Voice): Float32Array => evened(splice(audio, voice.clip));
+    const clipOf = ({ clip }: Clipped): Float32Array => evened(splice(audio, clip));
     const prints = voices.map((): number[] => []);
-    const worth = voices.map((voice) => Math.min(voice.aloneMs / CLIP_MS, 1));
+    const worth = voices.map(({ aloneMs = 0 }) => Math.min(aloneMs / CLIP_MS, 1));
     const unused = new Set(range(voices.length));
     let done = 0;
     for (let round = 0; round < MOST_LANDMARKS && unused.size > 0; round++) {

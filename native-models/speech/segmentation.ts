@@ -49,10 +49,16 @@ export async function classify(
 }
 
 /** One pass of pyannote's segmentation model, which serves both voice detection and diarization. */
-export async function segment(session: Session, audio: Audio, onProgress: OnProgress): Promise<Segmentation> {
-  const windowCount = 1 + Math.max(0, Math.ceil((audio.durationMs - WINDOW_MS) / STEP_MS));
+export async function segment(
+  session: Session,
+  audio: Audio,
+  onProgress: OnProgress,
+  stepMs = STEP_MS,
+): Promise<Segmentation> {
+  const startFrameOf = (window: number): number => Math.round((window * stepMs) / FRAME_MS);
+  const windowCount = 1 + Math.max(0, Math.ceil((audio.durationMs - WINDOW_MS) / stepMs));
   const windowSamples = WINDOW_MS * SAMPLES_PER_MS;
-  const frameCount = (windowCount - 1) * STEP_FRAMES + WINDOW_FRAMES;
+  const frameCount = startFrameOf(windowCount - 1) + WINDOW_FRAMES;
   const [speech, weights] = [new Float32Array(frameCount), new Float32Array(frameCount)];
   const windows: LocalWindow[] = [];
   const samples = new Float32Array(BATCH * windowSamples);
@@ -61,11 +67,11 @@ export async function segment(session: Session, audio: Audio, onProgress: OnProg
     for (const row of range(count)) {
       audio.readInto(
         samples.subarray(row * windowSamples, (row + 1) * windowSamples),
-        (windows.length + row) * STEP_MS,
+        (windows.length + row) * stepMs,
       );
     }
     for (const scores of await classify(session, samples.subarray(0, count * windowSamples), count)) {
-      const startFrame = windows.length * STEP_FRAMES;
+      const startFrame = startFrameOf(windows.length);
       const talking = new Uint8Array(WINDOW_FRAMES);
       for (let frame = 0; frame < WINDOW_FRAMES; frame++) {
         const classes = scores.subarray(frame * POWERSET.length, (frame + 1) * POWERSET.length);

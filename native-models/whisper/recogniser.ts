@@ -18,6 +18,8 @@ export interface RecognitionOptions {
   readonly language: string | undefined;
   readonly translate: boolean;
   readonly glossary: string;
+  /** Each chunk is heard once, and its words are taken as they come. */
+  readonly isPlain?: boolean;
 }
 
 export interface RecognisedChunk extends Recognised {
@@ -78,10 +80,10 @@ export class Recogniser {
       );
     };
     await mapConcurrently(wanted, whisper.batch.shape.windows, async (index) => {
-      onChunk({
-        index,
-        ...(await recogniseChunk(plan[index], { speech, hear, isTranslation: options.translate })),
-      });
+      const { words, doubts } = options.isPlain
+        ? { ...(await hear(plan[index])), doubts: [] }
+        : await recogniseChunk(plan[index], { speech, hear, isTranslation: options.translate });
+      onChunk({ index, words, doubts });
       advance(1 - ENCODING_SHARE);
     });
   }

@@ -1,10 +1,12 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
   import Check from '@lucide/svelte/icons/check';
+  import Columns from '@lucide/svelte/icons/columns-2';
   import Download from '@lucide/svelte/icons/download';
   import FileInput from '@lucide/svelte/icons/file-input';
   import Sliders from '@lucide/svelte/icons/sliders-horizontal';
   import type { ListedRecording } from '../../core/api/views.ts';
+  import CompareDialog from '../compare/CompareDialog.svelte';
   import { hint, provide, run } from '../keys/keys.ts';
   import IconButton from '../parts/IconButton.svelte';
   import TopBar from '../shell/TopBar.svelte';
@@ -30,13 +32,14 @@
   const hasContent = $derived(
     desk !== undefined && desk.draft.paragraphs.length + desk.draft.turns.length > 0,
   );
-  let dialog = $state<'export' | 'import' | 'source'>();
+  let dialog = $state<'export' | 'import' | 'source' | 'compare'>();
   const onclose = () => (dialog = undefined);
 
   $effect(() =>
     provide({
       export: () => hasContent && (dialog = 'export'),
       import: () => desk?.canEdit && (dialog = 'import'),
+      compare: () => hasContent && (dialog = 'compare'),
       source: () => (dialog = 'source'),
     }),
   );
@@ -58,6 +61,7 @@
       </span>
     {/if}
   </div>
+  <IconButton icon={Columns} label={hint('compare')} disabled={!hasContent} onclick={() => run('compare')} />
   <IconButton icon={Sliders} label={hint('source')} onclick={() => run('source')} />
   <IconButton
     icon={FileInput}
@@ -70,6 +74,7 @@
   </button>
 </TopBar>
 {#if dialog === 'export' && desk}<ExportDialog {desk} {onclose} />{/if}
+{#if dialog === 'compare' && desk}<CompareDialog {desk} {onclose} />{/if}
 {#if dialog === 'import'}<ImportDialog recordingId={recording.id} {onclose} />{/if}
 {#if dialog === 'source'}<SourceDialog {recording} {onclose} />{/if}
 

@@ -37,6 +37,7 @@ export const COMMAND_GROUPS = {
     check: ['Mark as checked', 'Mod+D'],
     quote: ['Highlight as a quote', 'Mod+B'],
     offRecord: ['Off the record', 'Mod+Shift+O'],
+    compare: ['Compare'],
     cite: ['Copy with speaker and time', 'Mod+Shift+B'],
   },
   Waveform: {

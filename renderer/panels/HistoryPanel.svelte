@@ -39,7 +39,7 @@
     const request = { recordingId, limit };
     const timer =
       revision > 0
-        ? setTimeout(() => call('history', request).then((found) => (entries = found)), delayMs)
+        ? setTimeout(() => void call('history', request).then((found) => (entries = found)), delayMs)
         : undefined;
     delayMs = REFRESH_DELAY_MS;
     return () => clearTimeout(timer);

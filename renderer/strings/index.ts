@@ -1,6 +1,7 @@
 import { clockTime } from '../../core/formats/clock.ts';
 import { languageName } from '../../core/text/languages.ts';
 import { app } from '../shell/app.svelte.ts';
+import { COMPARE_WORDS } from './compare.ts';
 import { EDITOR_WORDS } from './editor.ts';
 import { KEY_WORDS } from './keys.ts';
 import { LIBRARY_WORDS } from './library.ts';
@@ -8,10 +9,13 @@ import { TRANSFER_WORDS } from './transfer.ts';
 import { REMARKS, type Remark } from '../../core/channels/mix.ts';
 
 /** Each English text, with its Bengali and its Japanese. The translations are model-made. */
-const WORDS = { ...LIBRARY_WORDS, ...EDITOR_WORDS, ...KEY_WORDS, ...TRANSFER_WORDS } satisfies Record<
-  string,
-  string[]
->;
+const WORDS = {
+  ...LIBRARY_WORDS,
+  ...EDITOR_WORDS,
+  ...KEY_WORDS,
+  ...TRANSFER_WORDS,
+  ...COMPARE_WORDS,
+} satisfies Record<string, string[]>;
 
 export type Words = keyof typeof WORDS;
 
@@ -50,6 +54,9 @@ export const count = (value: number): string => formatted(value);
 /** Rounded down, so that 100% means all. */
 export const percent = (share: number): string =>
   formatted(Math.floor(100 * share + 1e-6) / 100, { style: 'percent' });
+
+export const rate = (inPercent: number): string =>
+  formatted(inPercent / 100, { style: 'percent', minimumFractionDigits: 1 });
 
 export const size = (bytes: number): string =>
   bytes >= 1e9

@@ -32,6 +32,6 @@ function transcribe(paths, ...more) {
     .map((line) => JSON.parse(line));
 }
 
-console.log("pyannote's stages:", checkAgainstPyannote(join(data, 'clustering')));
+console.log("pyannote's stages:", await checkAgainstPyannote(join(data, 'clustering')));
 console.log('Word edges:', wordEdges(join(data, 'word-times'), transcribe));
 console.log("Words' speakers:", wordSpeakers(join(data, 'sales-call/demo'), transcribe));

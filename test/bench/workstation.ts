@@ -1,5 +1,5 @@
 // Times the workstation in Chromium: npm run bench:window
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,6 +11,7 @@ import { storeTranscript } from '../support/projects.ts';
 import { launchBrowser, newHome, openWindow, saved, startBackEnd } from '../support/window.ts';
 import { HOUR_MS, madeUpTranscript, random, VOCABULARIES } from './made-up.ts';
 import { FORMAT_NAMES } from '../../core/formats/catalogue.ts';
+import { promisify } from 'node:util';
 
 const RUNS = 5;
 const TYPED =
@@ -215,7 +216,7 @@ async function measureAll(report) {
         newFolder(),
       ];
       exportsMs[format] = Math.round(
-        await timed(() => execFileSync(process.execPath, [CLI, ...parameters], { stdio: 'pipe' })),
+        await timed(() => promisify(execFile)(process.execPath, [CLI, ...parameters])),
       );
     }
     report({ exportsMs });
