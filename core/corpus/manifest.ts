@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../errors.ts';
 import { rowsOf } from '../readers/table.ts';
+import { parseTime } from '../formats/clock.ts';
 
 /** One recording or utterance of a corpus. Paths are as the manifest has them. */
 export interface Entry {
@@ -28,7 +29,8 @@ const keyOf = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, ''
 
 export const stemOf = (path: string): string => path.replace(/^.*[\\/]/, '').replace(/(?<=.)\.[^.]*$/, '');
 
-function entryOf(record: Record<string, unknown>): Entry | undefined {
+/** A text in its place says what is wrong. */
+function entryOf(record: Record<string, unknown>): Entry | string {
   const values = new Map(Object.entries(record).map(([name, value]) => [keyOf(name), value]));
   const field = (name: keyof typeof FIELDS): string | undefined => {
     const value = FIELDS[name]
@@ -38,7 +40,10 @@ function entryOf(record: Record<string, unknown>): Entry | undefined {
   };
   const audio = field('audio') || undefined;
   const id = field('id')?.trim() || (audio && stemOf(audio));
-  const seconds = Number(field('seconds')?.replace(',', '.')) || undefined;
+  const length = field('seconds')?.trim() || '0';
+  const lengthMs = parseTime(length);
+  if (lengthMs === undefined) return `the duration ${length} is not a number of seconds`;
+  const seconds = Number(length) || lengthMs / 1000 || undefined;
   return id
     ? {
         id,
@@ -49,7 +54,7 @@ function entryOf(record: Record<string, unknown>): Entry | undefined {
         source: field('source'),
         subtitleLanguage: field('subtitleLanguage'),
       }
-    : undefined;
+    : 'it has neither an id nor an audio_filepath';
 }
 
 /** The records of a JSON Lines file, each with its line. */
@@ -87,8 +92,15 @@ function tableRecords(
     });
   const delimiter = ['\t', ';', ',', '|'].find((each) => read(each, 20).some(isHeader));
   if (delimiter === undefined) {
-    const rows = isTabbed ? read('\t') : [];
-    const arePairs = rows.length > 0 && rows.every(({ cells }) => cells.length <= 2);
+    const all = isTabbed ? read('\t') : [];
+    // What stands above the first tab is a title.
+    const rows = all.slice(
+      Math.max(
+        all.findIndex(({ cells }) => cells.length > 1),
+        0,
+      ),
+    );
+    const arePairs = rows.length > 0 && rows.every(({ cells }) => !cells.slice(2).some(Boolean));
     return arePairs
       ? rows.map(({ line, cells: [id, said = ''] }) => ({ line, record: { id, text: said } }))
       : undefined;
@@ -97,13 +109,18 @@ function tableRecords(
   const at = rows.findIndex(isHeader);
   const { cells: names } = rows[at];
   if (has(names, 'start', 'starttime')) return undefined;
-  return rows.slice(at + 1).map(({ line, cells }) => {
-    if (cells.slice(names.length).some(Boolean))
-      throw new UserError(
-        `line ${line}: it has more than ${names.length} cells; put the text in quotation marks.`,
-      );
-    return { line, record: Object.fromEntries(names.map((name, index) => [name, cells.at(index) ?? ''])) };
-  });
+  const isTotal = ({ cells }: (typeof rows)[number], index: number): boolean =>
+    at + index + 2 === rows.length && /^totals?:?$/i.test(cells[0]);
+  return rows
+    .slice(at + 1)
+    .filter((row, index) => !isTotal(row, index))
+    .map(({ line, cells }) => {
+      if (cells.slice(names.length).some(Boolean))
+        throw new UserError(
+          `line ${line}: it has more than ${names.length} cells; put the text in quotation marks.`,
+        );
+      return { line, record: Object.fromEntries(names.map((name, index) => [name, cells.at(index) ?? ''])) };
+    });
 }
 
 /** Reads JSON Lines, a table with headings, or lines of an id, a tab and a text. Undefined if the file is none of these. */
@@ -121,7 +138,7 @@ export function readManifest(name: string, text: string): Entry[] | undefined {
   const lines = new Map<string, number>();
   return records?.map(({ line, record }) => {
     const entry = entryOf(record);
-    if (!entry) throw new UserError(`${name}: line ${line}: it has neither an id nor an audio_filepath.`);
+    if (typeof entry === 'string') throw new UserError(`${name}: line ${line}: ${entry}.`);
     const earlier = lines.get(entry.id);
     if (earlier !== undefined)
       throw new UserError(`${name}: line ${line}: the id ${entry.id} is on line ${earlier} too.`);

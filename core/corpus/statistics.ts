@@ -32,7 +32,7 @@ const tally = (names: readonly string[]): [string, number][] =>
 function ofTranscripts(recordings: readonly Counted[]): { tables: Table[]; plots: Plot[] } {
   const minutes = recordings.map(({ seconds }) => seconds / 60);
   const words = recordings.map(({ text }) =>
-    wordsIn(text.replace(/\s+/g, ' '), languageOfScript(text) ?? null)
+    wordsIn(text.normalize('NFC').replace(/\s+/g, ' '), languageOfScript(text) ?? null)
       .map(spokenForm)
       .filter(Boolean),
   );
@@ -58,7 +58,7 @@ function ofTranscripts(recordings: readonly Counted[]): { tables: Table[]; plots
     ['Shortest (min)', figure(ascending[0], 1)],
     ['Longest (min)', figure(ascending.at(-1), 1)],
     ['Words', figure(sum(counts), 0)],
-    ['Characters', figure(sum(recordings.map(({ text }) => Array.from(text).length)), 0)],
+    ['Characters', figure(sum(recordings.map(({ text }) => Array.from(text.normalize('NFC')).length)), 0)],
     ['Vocabulary', figure(new Set(words.flat()).size, 0)],
     ['Mean words in a recording', figure(mean(counts), 0)],
     ['Sources', figure(sources.length, 0)],
