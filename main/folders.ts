@@ -14,6 +14,8 @@ export const modelsFolder = (): string => folderIn('data', 'models');
 export const preferencesFile = (): string => folderIn('data', 'preferences.json');
 /** Not under Documents, which many systems copy to a cloud. */
 export const defaultProjectFolder = (): string => folderIn('data', 'projects/My recordings');
+export const runtimeFolder = (): string => folderIn('data', 'runtime');
+export const deviceFile = (): string => folderIn('cache', 'device.json');
 export const graphsFolder = (): string => folderIn('cache', 'graphs');
 
 export function removeFolder(folder: string): void {

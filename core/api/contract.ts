@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { DeviceView } from '../devices.ts';
 import type { Draft } from '../editing/draft.ts';
 import { EDIT_KINDS } from '../editing/edit.ts';
 import type { Span } from '../spans.ts';
@@ -79,6 +80,8 @@ export const REQUESTS = {
   recluster: recording.extend({ speakers: speakerCount }),
   suggestNames: recording,
 
+  devices: nothing,
+  installCuda: z.object({ path: path.nullable() }),
   models: nothing,
   lookUpModel: model,
   pullModels: z.object({ ids: z.array(z.string()) }),
@@ -107,6 +110,7 @@ interface Answers {
   prepare: Preparation;
   recluster: { readonly speakers: number };
   suggestNames: NameSuggestion[];
+  devices: DeviceView;
   models: ModelView[];
   lookUpModel: { readonly id: string; readonly bytes: number };
   importModel: string[];

@@ -29,6 +29,7 @@ export const preferences = z.object({
   pausesWhileTyping: z.boolean(),
   skipsSilence: z.boolean(),
   showsTimecode: z.boolean(),
+  usesGpu: z.boolean(),
   exportFormat: z.enum(FORMAT_NAMES),
   exportOptions,
   /** The commands whose keys differ from the defaults. */
@@ -54,6 +55,7 @@ export const DEFAULT_PREFERENCES: Preferences = {
   pausesWhileTyping: true,
   skipsSilence: false,
   showsTimecode: true,
+  usesGpu: true,
   exportFormat: 'docx',
   exportOptions: exportOptions.parse({}),
   shortcuts: {},

@@ -80,6 +80,7 @@ export class Batch {
       wanted.includes('html') ? scratchFile('webm') : undefined,
     ];
     try {
+      transcriber.warmUp();
       const decoded = await decodeMedia(path, audioPath, {
         choice: audio ?? AUTOMATIC,
         soundCopy,

@@ -45,7 +45,7 @@ function claimFolder({ out, settings, force }: BenchPlan): string {
 function describeSettings({ recognition, speakers }: JobSettings): string {
   const words =
     recognition &&
-    `${recognition.precision}, beam ${recognition.beams}, ${recognition.chunking ?? 'speech'} chunks`;
+    `${recognition.precision ?? 'default precision'}, beam ${recognition.beams}, ${recognition.chunking ?? 'speech'} chunks`;
   return [words, speakers && `${speakers.baseline ?? 'tapescript'} pipeline`].filter(Boolean).join(', ');
 }
 
@@ -71,7 +71,7 @@ export async function runBenchmark(
   if (!references.every((subset) => subset.some(({ turns }) => turns)))
     throw new UserError('There are no reference turns to score against.');
   const folder = claimFolder(plan);
-  const [subsets, models] = [[] as SubsetResult[], new Set<string>()];
+  const [subsets, models, devices] = [[] as SubsetResult[], new Set<string>(), new Set<unknown>()];
   const files = new Map<string, { reference: string; heard: string; seconds: number }>();
   for (const [index, { name, entries }] of plan.subsets.entries()) {
     const { rules: language, ...own } = withLanguageOf(entries, settings);
@@ -79,7 +79,8 @@ export async function runBenchmark(
     const { hearings, failures } = await hearEntries(wanted, own, reporter, join(folder, `${name}.jsonl`));
     const timed = [...hearings.values()].filter(({ workSeconds }) => workSeconds !== null);
     for (const hearing of hearings.values())
-      for (const model of Object.values(hearing.models ?? {})) if (model) models.add(model);
+      for (const model of Object.values(hearing.step.models ?? {})) if (model) models.add(model);
+    for (const { step } of hearings.values()) devices.add(step.settings?.device);
     const texts = references[index].map(({ id, text }) => {
       const { text: heard = '', duration: seconds = 0 } = hearings.get(id) ?? {};
       files.set(`${name}/${id}`, { reference: text, heard, seconds });
@@ -110,7 +111,7 @@ export async function runBenchmark(
   const benchmark: Benchmark = {
     version: plan.version ?? digestOf(subsets.map(({ digest }) => digest).join()).slice(0, 12),
     software: SOFTWARE,
-    machine: `${settings.threads} threads of ${cpus().at(0)?.model.trim() ?? 'an unknown processor'}, on ${settings.device}`,
+    machine: `${settings.threads} threads of ${cpus().at(0)?.model.trim() ?? 'an unknown processor'}, on ${[...devices].join(' and ')}`,
     models: [...models],
     settings: describeSettings(settings),
     convention: settings.speakers && describeRules(rules),

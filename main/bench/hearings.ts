@@ -21,6 +21,7 @@ import { decodeMedia } from '../media/decode.ts';
 import { checkReadable } from '../media/probe.ts';
 import { writeWhole } from '../write-whole.ts';
 import { languageOfScript } from '../../core/text/scripts.ts';
+import { chooseDevice } from '../engine/devices.ts';
 
 /** What a system made of one entry of a manifest. A file of these is a manifest too. */
 export interface Hearing {
@@ -32,7 +33,7 @@ export interface Hearing {
   readonly turns: readonly Turn[];
   /** Null if an interruption hid part of the time. */
   readonly workSeconds: number | null;
-  readonly models: Step['models'];
+  readonly step: Step;
 }
 
 const MOST_TOGETHER = 24;
@@ -48,7 +49,10 @@ const hearingsIn = (path: string | undefined): Hearing[] =>
 async function withModelFixed(settings: JobSettings, reporter: Reporter): Promise<JobSettings> {
   const { recognition } = settings;
   if (!recognition) return settings;
-  const model = await new JobModels(settings, reporter).recogniser(recognition.language);
+  const model = await new JobModels(settings, reporter).recogniser(
+    recognition.language,
+    (await chooseDevice(settings.device)).device,
+  );
   return { ...settings, recognition: { ...recognition, model } };
 }
 
@@ -131,7 +135,7 @@ export async function hearEntries(
           hasSpeech: transcript.paragraphs.length + (findings.get('speech')?.certain.length ?? 0) > 0,
           turns: transcript.turns,
           workSeconds: isResumed ? null : (pace * decoded.durationMs) / 1000,
-          models: step.models,
+          step,
         };
       });
       if (journal) appendFileSync(journal, asJsonLines(fresh), { flush: true });

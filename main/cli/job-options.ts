@@ -1,5 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { Option, type Command } from 'commander';
+import { DEVICE_NAMES } from '../../core/devices.ts';
+import { usableCores } from '../cores.ts';
 import { ANY_COUNT, type SpeakerCount } from '../../core/turns.ts';
 import {
   BASELINES,
@@ -26,7 +27,7 @@ interface JobFlags {
   plda?: string;
   vad?: string;
   offline?: boolean;
-  device: 'auto' | 'cpu' | 'cuda';
+  device: JobSettings['device'];
   threads?: number;
   project?: string;
 }
@@ -48,7 +49,12 @@ export const addRecognitionOptions = (command: Command): Command =>
     )
     .option('--prompt <text>', 'a glossary: names and terms, spelt as they should be')
     .option('--beam <n>', 'beam search width; 1 is greedy', wholeNumberUpTo(10), 1)
-    .addOption(choice('--precision <type>', 'of the weights (default: int8 on CPU)', ['int8', 'fp32']))
+    .addOption(
+      choice('--precision <type>', 'fp32 is exact (default: int8 on the CPU, fp16 on a GPU)', [
+        'int8',
+        'fp32',
+      ]),
+    )
     .addOption(
       choice('--chunking <kind>', "fixed is Bengali-Loop's baseline of 30 s windows (default: speech)", [
         'speech',
@@ -84,7 +90,11 @@ export const addEngineOptions = (command: Command): Command =>
   command
     .option('--vad <segmentation|silero|webrtc|file>', 'the voice detector (default: segmentation)')
     .option('--offline', 'never download a model')
-    .addOption(choice('--device <device>', 'where the models run', ['auto', 'cpu', 'cuda']).default('auto'))
+    .addOption(
+      choice('--device <device>', 'where the models run', ['auto', ...Object.keys(DEVICE_NAMES)]).default(
+        'auto',
+      ),
+    )
     .option('--threads <n>', 'CPU threads (default: all cores)', wholeNumberUpTo(256));
 
 const DETECTORS = {
@@ -105,13 +115,15 @@ export function settingsOf(command: Command, finds: { words: boolean; speakers: 
     );
   if (flags.plda !== undefined && pipeline !== 'community-1')
     command.error('error: --plda is for --pipeline community-1');
+  if (flags.precision === 'int8' && flags.device !== 'auto' && flags.device !== 'cpu')
+    command.error('error: int8 runs only on the CPU');
   const recognition: RecognitionSettings = {
     model: flags.model,
     language: flags.language,
     translate: flags.translate ?? false,
     glossary: flags.prompt ?? '',
     beams: flags.beam,
-    precision: flags.precision ?? (flags.device === 'cuda' ? 'fp32' : 'int8'),
+    precision: flags.precision,
     chunking: flags.chunking === 'fixed' ? 'fixed' : undefined,
   };
   const speakers: SpeakerSettings = {
@@ -127,8 +139,8 @@ export function settingsOf(command: Command, finds: { words: boolean; speakers: 
     recognition: finds.words ? recognition : undefined,
     speakers: finds.speakers ? speakers : undefined,
     vad,
-    device: flags.device === 'cuda' ? 'cuda' : 'cpu',
-    threads: flags.threads ?? availableParallelism(),
+    device: flags.device,
+    threads: flags.threads ?? usableCores(),
     download: flags.offline ? 'refuse' : 'fetch',
   };
 }

@@ -8,6 +8,7 @@ import { addOpenCommand } from './open-command.ts';
 import { addProjectCommands } from './project-commands.ts';
 import { TerminalReporter } from './terminal-reporter.ts';
 import { addConvertCommand } from './convert-command.ts';
+import { addDoctorCommand } from './doctor-command.ts';
 import { addExportCommand } from './export-command.ts';
 import { addInfoCommand } from './info-command.ts';
 import { addSetCommand } from './set-command.ts';
@@ -44,6 +45,7 @@ addExportCommand(program, reporter);
 addConvertCommand(program, reporter);
 addInfoCommand(program);
 addModelsCommand(program, reporter);
+addDoctorCommand(program, reporter);
 
 try {
   // The research commands are loaded only where they may be meant, so that the others start sooner.

@@ -3,10 +3,14 @@ import { UserError } from '../../core/errors.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import { endWithParent, watchErrors, yieldToEditor } from '../children.ts';
 import { scratchFolder } from '../folders.ts';
+import { withCudaProvider } from './cuda-provider.ts';
 import type { Call, EngineSettings, OperationName, PartOf, Reply, RequestOf, ResultOf } from './messages.ts';
 
 /** It may be the fault of one recording, and need not stop the others. */
 export class EngineCrash extends UserError {}
+
+/** ONNX Runtime threw, and the engine lives. */
+export class EngineFailure extends Error {}
 
 /**
  * The process that runs the models. A run blocks its thread and cannot be cancelled, and a bad driver aborts
@@ -17,12 +21,14 @@ export class Engine {
   private death: UserError | undefined;
   private pending: { onReply: (reply: Reply) => void; reject: (error: Error) => void } | undefined;
 
-  constructor({ device, threads }: Omit<EngineSettings, 'scratch'>) {
-    const settings: EngineSettings = { device, threads, scratch: scratchFolder() };
+  constructor(threads: number) {
+    const settings: EngineSettings = { threads, scratch: scratchFolder() };
     // The build puts engine.js beside the bundle that holds this file.
     const entry = new URL('./engine.js', import.meta.url);
     this.child = endWithParent(
       fork(entry, [JSON.stringify(settings)], {
+        // Otherwise glibc learns to keep large freed buffers, which every run leaves behind.
+        env: withCudaProvider({ MALLOC_MMAP_THRESHOLD_: '1000000', ...process.env }),
         serialization: 'advanced',
         stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       }),
@@ -68,7 +74,7 @@ export class Engine {
         if (reply.kind === 'progress') onProgress?.(reply.fraction);
         else if (reply.kind === 'part') onPart?.(reply.part as PartOf<Name>);
         else if (reply.kind === 'result') resolve(reply.result as ResultOf<Name>);
-        else reject(new (reply.isForUser ? UserError : Error)(reply.message));
+        else reject(new (reply.isForUser ? UserError : EngineFailure)(reply.message));
       };
       this.pending = { onReply, reject };
       // A send fails only when the engine is gone, which its closing reports.

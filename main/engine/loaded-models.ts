@@ -1,12 +1,11 @@
-import { freemem } from 'node:os';
+import type { Device } from '../../core/devices.ts';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import type { Plda } from '../../native-models/baselines/vbx.ts';
 import type { Printer } from '../../native-models/diarization/diarize.ts';
 import { isSpeakerNetwork, networkPrinter } from '../../native-models/diarization/speaker-network.ts';
-import { Graph } from '../../native-models/onnx/graph.ts';
 import { openSession, type Compute, type Session } from '../../native-models/onnx/runtime.ts';
 import { isSilero } from '../../native-models/speech/silero.ts';
-import { buildGraphs, graphsVersion, openCheckpoint } from '../../native-models/whisper/graphs.ts';
+import { buildGraph, graphsVersion, openCheckpoint } from '../../native-models/whisper/graphs.ts';
 import type { Precision } from '../../native-models/whisper/layers.ts';
 import { Whisper } from '../../native-models/whisper/whisper.ts';
 import { cachedGraphs, removeGraphs } from '../models/graph-store.ts';
@@ -17,6 +16,8 @@ export interface WhisperChoice {
   readonly folder: string;
   readonly precision: Precision;
   readonly beams: number;
+  readonly device: Device;
+  readonly gpu?: number;
 }
 
 const MOST_BATCH_BYTES = 1e9;
@@ -25,30 +26,25 @@ const MOST_BATCH_BYTES = 1e9;
 export class LoadedModels {
   private readonly sessions = new Map<string, Session>();
   private readonly printers = new Map<string, Printer>();
-  private isDeviceChecked = false;
   private current: { key: string; whisper: Whisper } | undefined;
 
-  constructor(private readonly settings: EngineSettings) {}
+  private readonly cpu: Compute;
 
-  /** Fails now, rather than after the graphs are built, if the device cannot be used. */
-  async checkDevice(): Promise<void> {
-    if (this.isDeviceChecked) return;
-    const probe = new Graph();
-    probe.output('y', probe.input('x', [1]));
-    try {
-      await (await openSession(probe.serialize(), this.settings)).release();
-      this.isDeviceChecked = true;
-    } catch (error) {
-      throw new UserError(`The device ${this.settings.device} cannot be used (${reasonOf(error)}).`);
-    }
+  constructor(private readonly settings: EngineSettings) {
+    this.cpu = { device: 'cpu', threads: settings.threads };
   }
 
   checkCheckpoint(folder: string): void {
     graphsVersion(openCheckpoint(folder));
   }
 
-  segmentation(path: string): Promise<Session> {
-    return this.session(path, this.settings);
+  segmentation(path: string, device: Device = 'cpu'): Promise<Session> {
+    return this.session(path, { ...this.cpu, device });
+  }
+
+  async release(path: string, device: Device = 'cpu'): Promise<void> {
+    await this.sessions.get(device + path)?.release();
+    this.sessions.delete(device + path);
   }
 
   async silero(path: string): Promise<Session> {
@@ -58,14 +54,15 @@ export class LoadedModels {
     return session;
   }
 
+  /** Always in fp32 on the CPU: fp16 spoils voice prints, and CUDA plans anew for each length of clip. */
   async printer(path: string): Promise<Printer> {
-    const session = await this.session(path, this.settings);
+    const session = await this.session(path, this.cpu);
     if (!isSpeakerNetwork(session)) {
       throw new UserError(
         `${path} is not a speaker model: it should take 80 filter banks, [batch, frames, 80].`,
       );
     }
-    const printer = this.printers.get(path) ?? (await networkPrinter(session, this.settings));
+    const printer = this.printers.get(path) ?? (await networkPrinter(session, this.cpu));
     this.printers.set(path, printer);
     return printer;
   }
@@ -91,23 +88,27 @@ export class LoadedModels {
     if (this.current?.key === key) return this.current.whisper;
     await this.current?.whisper.release();
     this.current = undefined;
-    const { folder, precision, beams } = choice;
+    const { folder, precision, beams, device, gpu } = choice;
     const checkpoint = openCheckpoint(folder);
-    const build = (target: string): void => {
-      buildGraphs(checkpoint, precision, target);
-    };
-    const graphs = cachedGraphs(
-      { checkpoint: folder, precision, version: graphsVersion(checkpoint), build },
-      this.settings.scratch,
-    );
-    const batchBytes = Math.min(freemem() / 4, MOST_BATCH_BYTES);
+    const version = graphsVersion(checkpoint);
     const whisper = await Whisper.load(checkpoint, {
-      graphs,
+      folderOf: (name, build) =>
+        cachedGraphs(
+          {
+            checkpoint: folder,
+            variant: `${name}-${build.precision}-${build.rows}`,
+            version,
+            build: (target) => buildGraph(checkpoint, name, build, target),
+          },
+          this.settings.scratch,
+        ),
       precision,
       beams,
-      batchBytes,
-      compute: this.settings,
+      isLooped: device === 'cuda' && beams === 1,
+      batchBytes: Math.min(process.availableMemory() / 4, MOST_BATCH_BYTES),
+      compute: { device, gpu, threads: this.settings.threads },
     }).catch((error: unknown) => {
+      if (error instanceof UserError || device !== 'cpu') throw error;
       removeGraphs(folder);
       throw new UserError(
         `Cannot load the graphs of ${folder} (${reasonOf(error)}). The next run builds them anew.`,
@@ -119,11 +120,11 @@ export class LoadedModels {
 
   private async session(path: string, compute: Compute): Promise<Session> {
     try {
-      const session = this.sessions.get(path) ?? (await openSession(path, compute));
-      this.sessions.set(path, session);
+      const session = this.sessions.get(compute.device + path) ?? (await openSession(path, compute));
+      this.sessions.set(compute.device + path, session);
       return session;
     } catch (error) {
-      throw new UserError(`Cannot load ${path} on ${compute.device}: ${reasonOf(error)}.`);
+      throw compute.device === 'cpu' ? new UserError(`Cannot load ${path}: ${reasonOf(error)}.`) : error;
     }
   }
 }

@@ -9,7 +9,6 @@ export type PartOf<Name extends OperationName> =
   Parameters<Operations[Name]> extends [unknown, unknown, (part: infer Part) => void] ? Part : never;
 
 export interface EngineSettings {
-  readonly device: 'cpu' | 'cuda';
   readonly threads: number;
   /** The parent's scratch folder, where graphs are built. */
   readonly scratch: string;

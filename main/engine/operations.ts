@@ -21,6 +21,9 @@ import {
   type RecognisedChunk,
   type RecognitionOptions,
 } from '../../native-models/whisper/recogniser.ts';
+import type { Device } from '../../core/devices.ts';
+import type { Compute } from '../../native-models/onnx/runtime.ts';
+import { selfTest } from '../../native-models/whisper/self-test.ts';
 import { withAudioFile } from '../media/audio-file.ts';
 import { LoadedModels, type WhisperChoice } from './loaded-models.ts';
 import type { EngineSettings } from './messages.ts';
@@ -48,6 +51,9 @@ interface BaselineRequest {
   readonly count: SpeakerCount;
 }
 
+/** More than this leave a session holding memory that Whisper needs, and it is quick to open again. */
+const FEW_WINDOWS = 6;
+
 /** What the engine can be asked to do: each public method is one stage of a job. */
 export class Operations {
   readonly #models: LoadedModels;
@@ -63,9 +69,12 @@ export class Operations {
     whisper: WhisperChoice | undefined;
     speakerModel: string | undefined;
   }): Promise<void> {
-    await this.#models.checkDevice();
     if (request.speakerModel) await this.#models.printer(request.speakerModel);
     if (request.whisper) await this.#models.whisper(request.whisper);
+  }
+
+  selfTest(compute: Compute): ReturnType<typeof selfTest> {
+    return selfTest(compute);
   }
 
   /** Fails, with the reason, if a folder is no Whisper checkpoint that can be used. */
@@ -74,11 +83,16 @@ export class Operations {
   }
 
   segment(
-    { audioPath, model }: ModelRequest,
+    { audioPath, model, device }: ModelRequest & { device?: Device },
     onProgress: OnProgress,
   ): Promise<{ windows: readonly LocalWindow[]; speech: Speech }> {
     return withAudioFile(audioPath, async (audio) => {
-      const { windows, speech } = await segment(await this.#models.segmentation(model), audio, onProgress);
+      const { windows, speech } = await segment(
+        await this.#models.segmentation(model, device),
+        audio,
+        onProgress,
+      );
+      if (windows.length > FEW_WINDOWS) await this.#models.release(model, device);
       return { windows, speech: findSpeech(audio, speech, frameStartMs) };
     });
   }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { Device } from '../../core/devices.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/progress.ts';
 import {
@@ -44,8 +45,8 @@ export class JobModels {
     return vad === 'silero' ? this.require(SILERO) : this.named(vad, 'onnx');
   }
 
-  async recogniser(language: string | undefined): Promise<string> {
-    const { recognition, device, threads } = this.settings;
+  async recogniser(language: string | undefined, device: Device): Promise<string> {
+    const { recognition, threads } = this.settings;
     if (recognition?.model !== undefined) return this.named(recognition.model, 'whisper');
     const { adequate, lastResort } = defaultRecognisers({
       language,

@@ -10,6 +10,7 @@ import { ConsentNeeded } from './job-models.ts';
 import { transcribeRange, transcribeRecording } from './project-jobs.ts';
 import { workstationSettings } from './settings.ts';
 import { Transcriber } from './transcriber.ts';
+import { readPreferences } from '../workstation/preferences-file.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
 
@@ -108,7 +109,11 @@ export class Queue {
   private async run({ id, recordingId, range, options }: StoredJob, signal: AbortSignal): Promise<void> {
     const { project, cache, reporter } = this;
     try {
-      const settings = workstationSettings(options, range === null);
+      const settings = workstationSettings(
+        options,
+        range === null,
+        readPreferences().usesGpu ? 'auto' : 'cpu',
+      );
       const key = JSON.stringify(settings);
       if (this.loaded?.key !== key) this.unload();
       this.loaded ??= { key, transcriber: new Transcriber(settings, reporter) };

@@ -1,5 +1,6 @@
-import { availableParallelism } from 'node:os';
 import type { JobOptions } from '../../core/api/preferences.ts';
+import type { Device } from '../../core/devices.ts';
+import { usableCores } from '../cores.ts';
 import { countOf, type SpeakerCount, type TurnStyle } from '../../core/turns.ts';
 
 export interface RecognitionSettings {
@@ -10,7 +11,8 @@ export interface RecognitionSettings {
   readonly translate: boolean;
   readonly glossary: string;
   readonly beams: number;
-  readonly precision: 'int8' | 'fp32';
+  /** Undefined is int8 on the CPU, and fp16 on a GPU. */
+  readonly precision: 'int8' | 'fp32' | undefined;
   /** The baseline's windows, in place of chunks that follow the speech. */
   readonly chunking?: 'fixed';
 }
@@ -37,13 +39,17 @@ export interface JobSettings {
   readonly speakers: SpeakerSettings | undefined;
   /** `segmentation`, `silero`, `webrtc`, or a Silero file. */
   readonly vad: string;
-  readonly device: 'cpu' | 'cuda';
+  readonly device: Device | 'auto';
   readonly threads: number;
   /** What to do about a model that is not installed. Running a command agrees to a download; a window asks. */
   readonly download: 'fetch' | 'ask' | 'refuse';
 }
 
-export function workstationSettings(options: JobOptions, findsSpeakers: boolean): JobSettings {
+export function workstationSettings(
+  options: JobOptions,
+  findsSpeakers: boolean,
+  device: 'auto' | 'cpu',
+): JobSettings {
   const { model, language, glossary, speakerModel, speakers } = options;
   return {
     recognition: {
@@ -52,7 +58,7 @@ export function workstationSettings(options: JobOptions, findsSpeakers: boolean)
       glossary,
       translate: false,
       beams: 1,
-      precision: 'int8',
+      precision: undefined,
     },
     speakers: findsSpeakers
       ? {
@@ -64,8 +70,8 @@ export function workstationSettings(options: JobOptions, findsSpeakers: boolean)
         }
       : undefined,
     vad: 'segmentation',
-    device: 'cpu',
-    threads: availableParallelism(),
+    device,
+    threads: usableCores(),
     download: 'ask',
   };
 }

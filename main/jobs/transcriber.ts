@@ -8,7 +8,8 @@ import { joinChunks } from '../../core/recognition/join.ts';
 import { languageName } from '../../core/text/languages.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { joinTurns, turnsIn, type Diarization } from '../../core/turns.ts';
-import { Engine } from '../engine/client.ts';
+import type { Engine } from '../engine/client.ts';
+import { Engines } from '../engine/engines.ts';
 import { BYTES_PER_MS } from '../media/audio-file.ts';
 import type { Decoded } from '../media/decode.ts';
 import { describeModel } from '../models/store.ts';
@@ -19,6 +20,9 @@ import { needsPrints, type JobSettings, type RecognitionSettings, type SpeakerSe
 import { unstackTranscript } from '../../core/channels/stacking.ts';
 import type { Step } from '../../core/formats/publication.ts';
 import { byStart, intersect } from '../../core/spans.ts';
+import { sum } from '../../core/numbers.ts';
+import type { PartOf } from '../engine/messages.ts';
+import type { WhisperChoice } from '../engine/loaded-models.ts';
 
 const NOTHING: Recognised = { words: [], doubts: [] };
 
@@ -52,20 +56,30 @@ const listening = ({ translate, glossary, chunking }: RecognitionSettings, langu
 
 /** Takes recordings through the pipeline, one at a time. The models stay loaded between them. */
 export class Transcriber {
-  private engine: Engine;
   private readonly models: JobModels;
+  private warming: Promise<void> | undefined;
 
   constructor(
     private readonly settings: JobSettings,
     private readonly reporter: Reporter,
+    // Only the CPU multiplies in int8.
+    private readonly engines = new Engines(
+      settings.recognition?.precision === 'int8' ? 'cpu' : settings.device,
+      settings.threads,
+      reporter,
+    ),
   ) {
-    this.engine = new Engine(settings);
     this.models = new JobModels(settings, reporter);
+  }
+
+  private get engine(): Engine {
+    return this.engines.all[0];
   }
 
   /** Fetches what the settings call for, and fails if that cannot be done. */
   async findModels() {
     const { models } = this;
+    await this.engines.prepare();
     const { recognition, speakers, vad } = this.settings;
     const whisper = recognition && (await this.whisperFor(recognition, recognition.language));
     const silero = await models.silero();
@@ -82,17 +96,24 @@ export class Transcriber {
   /** The transcript on the recording's own clock, and how it was made. */
   async analyse(subject: Subject): Promise<{ transcript: Transcript; step: Step }> {
     const { durationMs, reading, damaged } = subject.decoded;
-    const used = await this.load();
-    const whole = await this.runStages(stacked(subject), used);
+    const { used, whole } = await this.engines.withFallback(async () => {
+      const models = await this.load();
+      return { used: models, whole: await this.runStages(stacked(subject), models) };
+    });
     const transcript = reading.mix.sources.length > 1 ? unstackTranscript(whole, durationMs) : whole;
     const doubts = damaged.map((span) => ({ ...span, kind: 'damage' as const, text: '' }));
-    const { recognition, speakers, vad, device } = this.settings;
+    const { recognition, speakers, vad } = this.settings;
     // A glossary may name a source, and a path a person.
     const settings = {
-      ...(recognition && { ...recognition, model: undefined, glossary: recognition.glossary !== '' }),
+      ...(recognition && {
+        ...recognition,
+        precision: this.precision,
+        model: undefined,
+        glossary: recognition.glossary !== '',
+      }),
       speakers: speakers && { ...speakers, model: undefined, plda: undefined, keepsPrints: undefined },
       vad: vad === 'segmentation' || vad === 'webrtc' ? vad : 'silero',
-      device,
+      device: this.engines.choice.device,
     };
     const models = Object.fromEntries(
       Object.entries(used).map(([role, path]) => [role, path && describeModel(path)]),
@@ -127,13 +148,29 @@ export class Transcriber {
   }
 
   close(): void {
-    this.engine.stop();
+    this.engines.stop();
+  }
+
+  /** Loads the models while the first recording is read. A download waits until that has turned out to be one. */
+  warmUp(): void {
+    const installedOnly = new JobModels(
+      { ...this.settings, download: 'ask' },
+      { stage: () => () => undefined, notice: () => undefined },
+    );
+    this.warming ??= (async () => {
+      const { recognition } = this.settings;
+      await this.engines.prepare();
+      const whisper =
+        recognition && (await this.whisperFor(recognition, recognition.language, installedOnly));
+      await this.engine.call('load', { whisper, speakerModel: undefined });
+      // Whatever fails here fails again in `load`, which tells of it.
+    })().catch(() => undefined);
   }
 
   async load(): Promise<UsedModels> {
-    if (this.engine.isDead) this.engine = new Engine(this.settings);
     const { whisper, detector, speakerModel } = await this.findModels();
     this.reporter.stage('Loading models');
+    await this.warming;
     await this.engine.call('load', { whisper, speakerModel });
     return { recognition: whisper?.folder, detection: detector, voices: speakerModel };
   }
@@ -160,7 +197,8 @@ export class Transcriber {
   private segment({ audioPath, findings }: Subject) {
     return recall(findings, 'segmentation', async () => {
       const model = await this.models.segmentation();
-      return this.engine.call('segment', { audioPath, model }, this.reporter.stage('Finding speech'));
+      const device = this.engines.choice.device === 'cuda' ? 'cuda' : 'cpu';
+      return this.engine.call('segment', { audioPath, model, device }, this.reporter.stage('Finding speech'));
     });
   }
 
@@ -240,24 +278,58 @@ export class Transcriber {
     used.recognition = whisper.folder;
     const results = plan.map((_, index) => findings.get(`chunk ${index}`));
     const wanted = results.flatMap((result, index) => (result ? [] : [index]));
-    const request = { audioPath, speech, whisper, plan, wanted, ...listening(recognition, language) };
-    await engine.call(
-      'recognise',
-      request,
-      reporter.stage(recognition.translate ? 'Translating' : 'Transcribing'),
-      ({ index, ...result }) => {
-        findings.set(`chunk ${index}`, result);
-        const isNext = results.indexOf(undefined) === index;
-        results[index] = result;
-        if (isNext && results.includes(undefined)) onText?.(joinChunks(plan, results, durationMs), false);
-      },
+    const onProgress = reporter.stage(recognition.translate ? 'Translating' : 'Transcribing');
+    const { all } = this.engines;
+    const fractions = all.map(() => 0);
+    const onChunk = ({ index, ...result }: PartOf<'recognise'>): void => {
+      findings.set(`chunk ${index}`, result);
+      const isNext = results.indexOf(undefined) === index;
+      results[index] = result;
+      if (isNext && results.includes(undefined)) onText?.(joinChunks(plan, results, durationMs), false);
+    };
+    await Promise.all(
+      all.map((each, gpu) => {
+        const own = wanted.filter((_, place) => place % all.length === gpu);
+        const request = {
+          audioPath,
+          speech,
+          plan,
+          wanted: own,
+          whisper: gpu ? { ...whisper, gpu } : whisper,
+        };
+        const onOwnProgress = (fraction: number): void => {
+          fractions[gpu] = fraction;
+          // Each engine counts the others' chunks as done.
+          onProgress(sum(fractions) - (all.length - 1));
+        };
+        return each.call(
+          'recognise',
+          { ...request, ...listening(recognition, language) },
+          onOwnProgress,
+          onChunk,
+        );
+      }),
     );
     const whole = joinChunks(plan, results, durationMs);
     onText?.(whole, true);
     return whole;
   }
 
-  private async whisperFor({ precision, beams }: RecognitionSettings, language: string | undefined) {
-    return { folder: await this.models.recogniser(language), precision, beams };
+  private get precision(): WhisperChoice['precision'] {
+    return this.settings.recognition?.precision ?? (this.engines.choice.device === 'cpu' ? 'int8' : 'fp16');
+  }
+
+  private async whisperFor(
+    { beams }: RecognitionSettings,
+    language: string | undefined,
+    models = this.models,
+  ) {
+    const { device } = this.engines.choice;
+    return {
+      folder: await models.recogniser(language, device),
+      precision: this.precision,
+      beams,
+      device,
+    };
   }
 }

@@ -1,4 +1,6 @@
-import { availableParallelism } from 'node:os';
+import type { Device } from '../../core/devices.ts';
+import { knownDevice } from '../engine/devices.ts';
+import { usableCores } from '../cores.ts';
 
 /** A model on Hugging Face: a Whisper checkpoint, one ONNX file of a repository, or a PLDA's two files. */
 export interface ModelSource {
@@ -100,7 +102,7 @@ export function sourceOf(id: string, kind: ModelSource['kind']): ModelSource | u
 export interface RecognitionNeed {
   readonly language: string | undefined;
   readonly translate: boolean;
-  readonly device: 'cpu' | 'cuda';
+  readonly device: Device;
   readonly threads: number;
 }
 
@@ -120,12 +122,12 @@ export function defaultRecognisers(need: RecognitionNeed): {
 }
 
 /** What a first job needs, in the order of need. */
-export function starterSet(): ModelSource[] {
+export function starterSet(device = knownDevice()): ModelSource[] {
   const need = {
     language: undefined,
     translate: false,
-    device: 'cpu',
-    threads: availableParallelism(),
+    device,
+    threads: usableCores(),
   } as const;
   return [SEGMENTATION, defaultRecognisers(need).adequate[0], CAMPPLUS];
 }

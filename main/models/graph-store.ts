@@ -10,26 +10,24 @@ const homeOf = (checkpoint: string): string =>
 
 export interface GraphRecipe {
   readonly checkpoint: string;
-  readonly precision: string;
+  /** Which graph, in which precision. */
+  readonly variant: string;
   /** Anything that changes when the graphs would. */
   readonly version: string;
   readonly build: (folder: string) => void;
 }
 
 /** The folder that holds a checkpoint's graphs. They are built in `scratch` if need be, and replace older ones. */
-export function cachedGraphs(
-  { checkpoint, precision, version, build }: GraphRecipe,
-  scratch: string,
-): string {
+export function cachedGraphs({ checkpoint, variant, version, build }: GraphRecipe, scratch: string): string {
   const home = homeOf(checkpoint);
-  const name = `${precision}-${digest(version)}`;
+  const name = `${variant}.${digest(version)}`;
   const target = join(home, name);
   if (existsSync(target)) return target;
   const staging = mkdtempSync(join(scratch, 'graphs-'));
   build(staging);
   mkdirSync(home, { recursive: true });
   for (const other of readdirSync(home)) {
-    if (other.startsWith(precision) && other !== name) removeFolder(join(home, other));
+    if (other.startsWith(`${variant}.`) && other !== name) removeFolder(join(home, other));
   }
   try {
     renameSync(staging, target);

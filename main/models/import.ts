@@ -37,7 +37,7 @@ export async function importModels(typed: string): Promise<string[]> {
     throw new UserError(
       `${typed} is not a model. Choose a Whisper folder with config.json and model.safetensors, an .onnx file, or a models folder.`,
     );
-  const engine = new Engine({ device: 'cpu', threads: 1 });
+  const engine = new Engine(1);
   try {
     for (const { source, files } of models) {
       if (isInstalled(source) && source.id.startsWith('local/'))

@@ -11,6 +11,7 @@ import { union } from '../../core/spans.ts';
 import { parseTimecode } from '../../core/timecode.ts';
 import { exportRecordings } from '../export/bulk.ts';
 import { RecordingExport } from '../export/recording-export.ts';
+import { describeDevices } from '../engine/devices.ts';
 
 /** What each call of the contract does, to the project that is open when it arrives. */
 export function handlersOf(workstation: Workstation): Handlers {
@@ -87,6 +88,11 @@ export function handlersOf(workstation: Workstation): Handlers {
     suggestNames: ({ recordingId }) =>
       suggestNames(project, cache, recordingId, readPreferences().speakerModel),
 
+    devices: describeDevices,
+    async installCuda({ path }) {
+      const { installCudaProvider } = await import('../engine/install-cuda.ts');
+      await installCudaProvider(path ?? undefined, { stage: () => () => undefined, notice: () => undefined });
+    },
     models: () => models.list(),
     lookUpModel: ({ id }) => models.lookUp(id),
     pullModels: ({ ids }) => models.pull(ids),

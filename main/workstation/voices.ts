@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import type { NameSuggestion } from '../../core/api/views.ts';
 import { relabel } from '../../core/editing/relabel.ts';
 import { soloSpans } from '../../core/editing/speakers.ts';
@@ -15,6 +14,7 @@ import { readTable } from '../project/draft-rows.ts';
 import type { PlaybackCache } from '../project/playback-cache.ts';
 import type { Project } from '../project/project.ts';
 import { unstackAll } from '../../core/channels/stacking.ts';
+import { usableCores } from '../cores.ts';
 
 const CLIP_MS = 2500;
 const CLIPS = 4;
@@ -30,7 +30,7 @@ interface NamedVoice {
 
 /** The work is short, so it has an engine of its own and never waits for a job. */
 async function withEngine<T>(use: (engine: Engine) => Promise<T>): Promise<T> {
-  const engine = new Engine({ device: 'cpu', threads: availableParallelism() });
+  const engine = new Engine(usableCores());
   try {
     return await use(engine);
   } finally {

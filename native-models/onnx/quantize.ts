@@ -32,6 +32,21 @@ export function quantize(matrix: Matrix): { weights: Int8Array; scales: Float32A
   return { weights: transpose(rounded, new Int8Array(values.length), outputs), scales };
 }
 
+/** IEEE half floats, rounded to the nearest. No weight is too large for one. */
+export function toHalves(values: Float32Array): Uint16Array {
+  const bits = new Uint32Array(values.buffer, values.byteOffset, values.length);
+  const halves = new Uint16Array(values.length);
+  for (let index = 0; index < bits.length; index++) {
+    const size = Math.abs(values[index]);
+    const rest =
+      size < 2 ** -14
+        ? Math.round(size * 2 ** 24)
+        : ((bits[index] & 0x7fffffff) - (112 << 23) + 0x1000) >>> 13;
+    halves[index] = ((bits[index] >>> 16) & 0x8000) | rest;
+  }
+  return halves;
+}
+
 const ROWS_AT_ONCE = 32;
 
 /** Writes the transpose of `source` into `target`, a few rows at a time so that they stay in the cache. */

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Ort from 'onnxruntime-node';
+import type { Device } from '../../core/devices.ts';
 
 // ONNX Runtime reads this as it loads, which is why a static import will not do.
 process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -9,13 +10,15 @@ export type Session = Ort.InferenceSession;
 export type Tensor = Ort.Tensor;
 
 export interface Compute {
-  readonly device: 'cpu' | 'cuda';
+  readonly device: Device;
+  /** Which of several. */
+  readonly gpu?: number;
   readonly threads: number;
 }
 
-export function openSession(model: string | Uint8Array, { device, threads }: Compute): Promise<Session> {
+export function openSession(model: string | Uint8Array, { device, gpu, threads }: Compute): Promise<Session> {
   const options: Ort.InferenceSession.SessionOptions = {
-    executionProviders: [device],
+    executionProviders: [gpu ? { name: device, deviceId: gpu } : device],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     // Failures arrive as exceptions; the log would only print them twice.
@@ -23,7 +26,7 @@ export function openSession(model: string | Uint8Array, { device, threads }: Com
     // Shapes change from call to call, so remembered memory plans would only pile up.
     enableMemPattern: false,
     // Each session has its own threads. Left spinning, they would take the cores from the next session.
-    extra: { session: { force_spinning_stop: '1' } },
+    extra: { session: { force_spinning_stop: '1', prepack: { enable_parallel: '1' } } },
   };
   return typeof model === 'string'
     ? ort.InferenceSession.create(model, options)

@@ -3,14 +3,14 @@ import { DataType } from '../onnx/graph.ts';
 import { tensorOf, type Tensor } from '../onnx/runtime.ts';
 import type { WhisperConfig } from './config.ts';
 import { crossAttention, partName } from './cross-attention.ts';
-import type { Precision } from './layers.ts';
+import type { Build } from './layers.ts';
 
 const ARRAYS = { [DataType.FLOAT]: Float32Array, [DataType.INT8]: Int8Array, [DataType.INT32]: Int32Array };
 
-function layoutOf(config: WhisperConfig, precision: Precision) {
+function layoutOf(config: WhisperConfig, build: Build) {
   const { layers, heads } = config.decoder;
   return range(layers).flatMap((layer) =>
-    crossAttention(config, precision).parts.map((part) => ({
+    crossAttention(config, build).parts.map((part) => ({
       name: partName(part, layer),
       shape: [heads, ...part.shape],
       size: heads * part.shape[0] * part.shape[1],
@@ -19,16 +19,16 @@ function layoutOf(config: WhisperConfig, precision: Precision) {
   );
 }
 
-export function audioCacheBytes(config: WhisperConfig, precision: Precision): number {
-  return sum(layoutOf(config, precision).map(({ size, TypedArray }) => size * TypedArray.BYTES_PER_ELEMENT));
+export function audioCacheBytes(config: WhisperConfig, build: Build): number {
+  return sum(layoutOf(config, build).map(({ size, TypedArray }) => size * TypedArray.BYTES_PER_ELEMENT));
 }
 
 /** What the decoder attends to, for a batch of windows. Runs read and write it in place. */
 export class AudioCache {
   private readonly parts;
 
-  constructor(config: WhisperConfig, precision: Precision, windows: number) {
-    this.parts = layoutOf(config, precision).map((part) => ({
+  constructor(config: WhisperConfig, build: Build, windows: number) {
+    this.parts = layoutOf(config, build).map((part) => ({
       ...part,
       array: new part.TypedArray(windows * part.size),
     }));

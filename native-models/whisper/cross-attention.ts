@@ -1,6 +1,6 @@
 import { DataType, type Graph, type Value } from '../onnx/graph.ts';
-import { AUDIO_POSITIONS, type WhisperConfig } from './config.ts';
-import type { Precision } from './layers.ts';
+import type { WhisperConfig } from './config.ts';
+import type { Build } from './layers.ts';
 
 /** One of the tensors that a layer keeps for a window. `shape` leaves out [windows, heads]. */
 export interface StoredPart {
@@ -12,9 +12,9 @@ export interface StoredPart {
 /** How a window's keys and values are kept, and how the decoder attends to them. */
 export interface CrossAttention {
   readonly parts: readonly StoredPart[];
-  /** From keys and values [1500, width] to the parts, in their order. */
+  /** From keys and values [rows, width] to the parts, in their order. */
   store(graph: Graph, keys: Value, values: Value): Value[];
-  /** `queries` and `output` are [windows, heads, tokens, head width]; `weights` ends in 1500 instead. */
+  /** `queries` and `output` are [windows, heads, tokens, head width]; `weights` ends in the rows instead. */
   attend(graph: Graph, queries: Value, parts: readonly Value[]): { weights: Value; output: Value };
 }
 
@@ -27,28 +27,33 @@ const FINE_LEVELS = 128;
 
 export function crossAttention(
   { width, decoder: { heads } }: WhisperConfig,
-  precision: Precision,
+  { precision, rows }: Build,
 ): CrossAttention {
   const headWidth = width / heads;
-  const keyShape = [headWidth, AUDIO_POSITIONS] as const;
-  const valueShape = [AUDIO_POSITIONS, headWidth] as const;
+  const keyShape = [headWidth, rows] as const;
+  const valueShape = [rows, headWidth] as const;
   const layOut = (graph: Graph, keys: Value, values: Value): Value[] => [
     graph.reshape(graph.transpose(keys, 1, 0), 1, heads, ...keyShape),
-    graph.transpose(graph.reshape(values, 1, AUDIO_POSITIONS, heads, headWidth), 0, 2, 1, 3),
+    graph.transpose(graph.reshape(values, 1, rows, heads, headWidth), 0, 2, 1, 3),
   ];
   const temper = (graph: Graph, value: Value): Value =>
     graph.op('Mul', [value, graph.scalar(headWidth ** -0.5)]);
 
-  if (precision === 'fp32') {
+  if (precision !== 'int8') {
+    // Keys and values in fp16 never leave the looped graph, so the parts are declared only for fp32.
+    const narrow = (graph: Graph, value: Value): Value =>
+      precision === 'fp16' ? graph.cast(value, DataType.FLOAT16) : value;
+    const times = (graph: Graph, left: Value, stored: Value): Value =>
+      toFloats(graph, graph.op('MatMul', [narrow(graph, left), stored]));
     return {
       parts: [
         { name: 'keys', type: DataType.FLOAT, shape: keyShape },
         { name: 'values', type: DataType.FLOAT, shape: valueShape },
       ],
-      store: layOut,
+      store: (graph, keys, values) => layOut(graph, narrow(graph, keys), narrow(graph, values)),
       attend(graph, queries, [keys, values]) {
-        const weights = graph.op('Softmax', [graph.op('MatMul', [temper(graph, queries), keys])]);
-        return { weights, output: graph.op('MatMul', [weights, values]) };
+        const weights = graph.op('Softmax', [times(graph, temper(graph, queries), keys)]);
+        return { weights, output: times(graph, weights, values) };
       },
     };
   }
@@ -58,7 +63,7 @@ export function crossAttention(
     parts: [
       { name: 'keys', type: DataType.INT8, shape: keyShape },
       { name: 'values', type: DataType.INT8, shape: valueShape },
-      { name: 'key_offsets', type: DataType.INT32, shape: [1, AUDIO_POSITIONS] },
+      { name: 'key_offsets', type: DataType.INT32, shape: [1, rows] },
       ...['key_scales', 'value_scales', 'value_centres'].map((name): StoredPart => ({
         name,
         type: DataType.FLOAT,
@@ -96,7 +101,7 @@ export function crossAttention(
   };
 }
 
-const toFloats = (graph: Graph, value: Value): Value => graph.op('Cast', [value], { to: DataType.FLOAT });
+const toFloats = (graph: Graph, value: Value): Value => graph.cast(value, DataType.FLOAT);
 
 const toBytes = (graph: Graph, value: Value, step: number, zero = 0): Value =>
   graph.op('QuantizeLinear', [

@@ -5,11 +5,12 @@ import { writeGraph } from '../onnx/graph-file.ts';
 import { readConfig, type WhisperConfig } from './config.ts';
 import { defineAudioCache, defineDecoder } from './decoder-graph.ts';
 import { defineEncoder } from './encoder-graph.ts';
-import { Layers, type Precision } from './layers.ts';
+import { Layers, type Build } from './layers.ts';
+import { defineLoopedDecoder } from './looped-graph.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 /** Raise this with any change to what the graphs hold, so that cached ones are built anew. */
-const GRAPH_VERSION = 2;
+const GRAPH_VERSION = 8;
 
 export interface Checkpoint {
   readonly folder: string;
@@ -31,17 +32,22 @@ export function graphsVersion({ folder, config }: Checkpoint): string {
   return JSON.stringify([GRAPH_VERSION, config, stamps]);
 }
 
-export function buildGraphs(checkpoint: Checkpoint, precision: Precision, target: string): void {
-  const { folder, config, vocabulary } = checkpoint;
-  const tensors = new Tensors(folder);
-  const write = (name: string, define: (layers: Layers) => void): void => {
-    writeGraph(target, name, (graph) => {
-      define(new Layers(graph, tensors, config, precision));
-    });
-  };
-  write('encoder', defineEncoder);
-  write('audio-cache', defineAudioCache);
-  write('decoder', (layers) => {
-    defineDecoder(layers, vocabulary.suppressed(config.vocabularySize));
-  });
+const DEFINITIONS = {
+  encoder: defineEncoder,
+  'audio-cache': defineAudioCache,
+  decoder: (layers, vocabulary) => defineDecoder(layers, vocabulary.suppressed(layers.config.vocabularySize)),
+  'looped-decoder': defineLoopedDecoder,
+} satisfies Record<string, (layers: Layers, vocabulary: Vocabulary) => void>;
+
+export type GraphName = keyof typeof DEFINITIONS;
+
+export function buildGraph(
+  { folder, config, vocabulary }: Checkpoint,
+  name: GraphName,
+  build: Build,
+  target: string,
+): void {
+  writeGraph(target, name, (graph) =>
+    DEFINITIONS[name](new Layers(graph, new Tensors(folder), config, build), vocabulary),
+  );
 }

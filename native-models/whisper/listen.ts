@@ -7,7 +7,7 @@ import { placeWords } from '../../core/recognition/word-times.ts';
 import { totalMs, type Span } from '../../core/spans.ts';
 import { inBengaliScript, usesBengaliScript } from '../../core/text/bengali.ts';
 import { separatorOf } from '../../core/text/words.ts';
-import type { Decoding } from './decoder-batch.ts';
+import type { Decoding } from './decoding.ts';
 import { guessLanguage, likeliest, noSpeechProbability, taskTokens } from './prompt.ts';
 import { promptFeed, search, type Sequence } from './search.ts';
 import type { Script } from './token-penalties.ts';
@@ -71,7 +71,7 @@ function* read(
 ): Decoding<Sequence & { noSpeechProbability: number }> {
   const { config, vocabulary } = whisper.checkpoint;
   const penaltiesAfter = (tokens: readonly number[]): Float32Array => whisper.penalties.after(tokens, script);
-  const prompted = yield promptFeed(prompt, penaltiesAfter([]));
+  const prompted = yield { ...promptFeed(prompt, penaltiesAfter([])), script };
   const { logits = [] } = prompted[prompt.indexOf(vocabulary.startOfTranscript)];
   const noSpeech = noSpeechProbability(logits, vocabulary.noSpeech);
   const sequence = yield* search(prompted, {

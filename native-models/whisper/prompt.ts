@@ -1,7 +1,7 @@
 import { UserError } from '../../core/errors.ts';
 import { argmax, softmax } from '../../core/numbers.ts';
 import { languageName } from '../../core/text/languages.ts';
-import type { Decoding } from './decoder-batch.ts';
+import type { Decoding } from './decoding.ts';
 import type { Checkpoint } from './graphs.ts';
 import { promptFeed } from './search.ts';
 

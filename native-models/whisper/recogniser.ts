@@ -1,11 +1,12 @@
 import { splice, type Audio } from '../../core/audio.ts';
 import { mapConcurrently } from '../../core/lists.ts';
-import { spreadEvenly } from '../../core/numbers.ts';
+import { mean, spreadEvenly } from '../../core/numbers.ts';
 import type { OnProgress } from '../../core/progress.ts';
 import type { Chunk } from '../../core/recognition/chunks.ts';
 import { recogniseChunk, type Hearing, type Recognised } from '../../core/recognition/recover.ts';
 import type { Speech } from '../../core/recognition/speech.ts';
 import { totalMs } from '../../core/spans.ts';
+import type { Encoded } from './frames.ts';
 import { listen } from './listen.ts';
 import { glossaryTokens, guessLanguage, likeliest, ownLanguage } from './prompt.ts';
 import type { Whisper } from './whisper.ts';
@@ -29,11 +30,13 @@ export interface RecognisedChunk extends Recognised {
 /** About this much of a chunk's time goes on encoding it. */
 const ENCODING_SHARE = 0.65;
 const LANGUAGE_WINDOWS = 5;
+/** Thinned padding costs nothing where a model is at home, and much where it is not. So a doubtful window is heard in full. */
+const SURE_PROBABILITY = 0.75;
 
 /** Recognises the planned chunks of one recording. */
 export class Recogniser {
   /** The encodings made to detect the language, kept so that those chunks are not encoded twice. */
-  private readonly encoded = new Map<Chunk, Float32Array>();
+  private readonly encoded = new Map<Chunk, Encoded>();
 
   constructor(
     private readonly whisper: Whisper,
@@ -72,12 +75,20 @@ export class Recogniser {
     advance(plan.length - wanted.length);
     const planned = new Set(plan);
     const hear = async (chunk: Chunk): Promise<Hearing> => {
-      const encoded = this.encoded.get(chunk) ?? (await whisper.encode(splice(audio, chunk)));
+      const encoded =
+        this.encoded.get(chunk) ?? (await whisper.encode(splice(audio, chunk), options.language !== 'bn'));
       if (planned.has(chunk)) advance(ENCODING_SHARE);
-      return whisper.batch.decode(
-        encoded,
-        listen(whisper, chunk, { ...options, glossary, sounding: speech.sounding }),
-      );
+      const decode = (window: Encoded): Promise<Hearing> =>
+        whisper.batch.decode(
+          window,
+          listen(whisper, chunk, { ...options, glossary, sounding: speech.sounding }),
+        );
+      const hearing = await decode(encoded);
+      const isSure =
+        hearing.isComplete && mean(hearing.words.map(({ probability }) => probability)) >= SURE_PROBABILITY;
+      return encoded.isThinned && !isSure
+        ? decode(await whisper.encode(splice(audio, chunk), false))
+        : hearing;
     };
     await mapConcurrently(wanted, whisper.batch.shape.windows, async (index) => {
       const { words, doubts } = options.isPlain

@@ -1,5 +1,5 @@
 import { range } from '../../core/numbers.ts';
-import type { Decoding, Feed, Prediction } from './decoder-batch.ts';
+import type { Decoding, Feed, Prediction } from './decoding.ts';
 
 export interface SearchRules {
   readonly beams: number;

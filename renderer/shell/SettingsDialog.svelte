@@ -2,6 +2,7 @@
   import Dialog from '../parts/Dialog.svelte';
   import { count, LOCALE_NAMES, t, type Words } from '../strings/index.ts';
   import { app } from './app.svelte.ts';
+  import DeviceSection from './DeviceSection.svelte';
 
   const inSeconds = (timesMs: number[]) =>
     timesMs.map((timeMs) => [timeMs, timeMs ? t('{count} s', { count: timeMs / 1000 }) : t('Off')] as const);
@@ -24,7 +25,7 @@
   </label>
 {/snippet}
 
-{#snippet toggle(label: Words, name: 'clickPlays' | 'pausesWhileTyping' | 'skipsSilence')}
+{#snippet toggle(label: Words, name: 'clickPlays' | 'pausesWhileTyping' | 'skipsSilence' | 'usesGpu')}
   <label class="row">
     <span class="grow">{t(label)}</span>
     <input
@@ -78,6 +79,11 @@
         value={app.preferences.glossary}
         oninput={({ currentTarget }) => app.prefer({ glossary: currentTarget.value })}></textarea>
     </label>
+  </section>
+  <section>
+    <h3 class="eyebrow">{t('Device')}</h3>
+    {@render toggle('Use a GPU where one works', 'usesGpu')}
+    <DeviceSection />
   </section>
 </Dialog>
 

@@ -198,4 +198,25 @@ export const LIBRARY_WORDS = {
   'Pause while typing': ['লেখার সময় থেমে থাকবে', '入力中は一時停止'],
   'New recordings': ['নতুন রেকর্ডিং', '新しい録音'],
   'Names and terms, spelt as they should be': ['নাম ও পরিভাষা, সঠিক বানানে', '人名や用語（正しい表記で）'],
+  Device: ['ডিভাইস', 'デバイス'],
+  'Use a GPU where one works': ['GPU কাজ করলে তা ব্যবহার করুন', '使える場合はGPUを使う'],
+  'Models run on {device}. GPUs: {count}.': [
+    'মডেল চলছে {device}-এ। GPU: {count}টি।',
+    'モデルは{device}で動作します（GPU {count}基）。',
+  ],
+  'Models run on the CPU. Cores: {count}.': [
+    'মডেল চলছে CPU-তে। কোর: {count}টি।',
+    'モデルはCPUで動作します（{count}コア）。',
+  ],
+  'No GPU was found.': ['কোনো GPU পাওয়া যায়নি।', 'GPUは見つかりませんでした。'],
+  'An NVIDIA GPU needs the CUDA provider, a download of several hundred MB from nuget.org.': [
+    'NVIDIA GPU-র জন্য CUDA প্রোভাইডার লাগে, যা nuget.org থেকে কয়েকশো MB ডাউনলোড।',
+    'NVIDIAのGPUにはCUDAプロバイダーが必要です（nuget.orgから数百MB）。',
+  ],
+  'Install the CUDA provider': ['CUDA প্রোভাইডার ইনস্টল করুন', 'CUDAプロバイダーをインストール'],
+  'From a file…': ['ফাইল থেকে…', 'ファイルから…'],
+  'Choose the package Microsoft.ML.OnnxRuntime.Gpu.Linux from a disk.': [
+    'ডিস্ক থেকে Microsoft.ML.OnnxRuntime.Gpu.Linux প্যাকেজটি বেছে নিন।',
+    'ディスク上のMicrosoft.ML.OnnxRuntime.Gpu.Linuxパッケージを選んでください。',
+  ],
 };

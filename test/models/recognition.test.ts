@@ -11,6 +11,8 @@ import { audioOf, expectWords, SAMPLE_TEXT, SAMPLE_TURNS, sampleSamples } from '
 import { CPU, loadWhisper, readTiny, safetensors, saveCheckpoint } from '../support/checkpoints.ts';
 import { SEGMENTATION, TINY } from '../support/paths.ts';
 import { span, spoken } from '../support/words.ts';
+import { taskTokens } from '../../native-models/whisper/prompt.ts';
+import { promptFeed, search } from '../../native-models/whisper/search.ts';
 
 const segmentation = await openSession(SEGMENTATION, CPU);
 const ignore = () => undefined;
@@ -39,6 +41,65 @@ function expectSample(words) {
   inTurns.forEach((turn, index) => expectWords(spoken(turn), SAMPLE_TURNS[index].text));
   expect(inTurns.flat()).toEqual(words);
 }
+
+describe('the looped decoder, which CUDA runs', () => {
+  const samples = sampleSamples(3);
+
+  test.each([
+    ['fp32', {}],
+    ['fp32', { glossary: 'Tapescript, basement' }],
+  ])('gives the words and times of the stepped one in %s: %#', async (precision, options) => {
+    const stepped = await recognise(await loadWhisper(TINY, { precision }), { samples, ...options });
+    const looped = await recognise(await loadWhisper(TINY, { precision, isLooped: true }), {
+      samples,
+      ...options,
+    });
+    const plain = (words) => words.map(({ text, startMs, endMs }) => [text, startMs, endMs]);
+    expect(stepped.length).toBeGreaterThan(0);
+    expect(plain(looped)).toEqual(plain(stepped));
+  });
+
+  test('keeps to the Bengali script as the stepped one does', async () => {
+    async function tokensOf(isLooped) {
+      const whisper = await loadWhisper(TINY, { precision: 'fp32', isLooped });
+      const penaltiesAfter = (tokens) => whisper.penalties.after(tokens, 'bengali');
+      function* decoding() {
+        const prompted = yield {
+          ...promptFeed(taskTokens(whisper.checkpoint, 'ja', false), penaltiesAfter([])),
+          script: 'bengali',
+        };
+        return yield* search(prompted, {
+          beams: 1,
+          endOfText: 50_257,
+          positions: 60,
+          penaltiesAfter,
+          abandons: () => false,
+        });
+      }
+      return (await whisper.batch.decode(await whisper.encode(sampleSamples()), decoding())).tokens;
+    }
+    const stepped = await tokensOf(false);
+    expect(stepped.length).toBeGreaterThan(5);
+    expect(await tokensOf(true)).toEqual(stepped);
+  });
+
+  test('hears the sample in fp16', async () => {
+    expectSample(await recognise(await loadWhisper(TINY, { precision: 'fp16', isLooped: true })));
+  });
+
+  test('takes all windows in one run, and halves the batch when memory runs out', async () => {
+    const whisper = await loadWhisper(TINY, { isLooped: true });
+    const [{ session }, sizes] = [whisper.batch, []];
+    whisper.batch.session = {
+      run: (feeds) =>
+        sizes[sizes.push(feeds.encoded.dims[0]) - 1] > 2
+          ? Promise.reject(new Error('CUDA failure 2: out of memory'))
+          : session.run(feeds),
+    };
+    expectWords(spoken(await recognise(whisper, { samples, language: 'en' })), SAMPLE_TEXT.repeat(3));
+    expect(sizes.slice(0, 2)).toEqual([3, 2]);
+  });
+});
 
 describe('decoding', () => {
   test('gives the same words, times and probabilities at any batch size and thread count', async () => {
@@ -180,6 +241,6 @@ describe('checkpoints', () => {
   ])('a bad %s is named', (name, content, message) => {
     const folder = saveCheckpoint({ tensors: {}, files: readTiny().files });
     writeFileSync(join(folder, name), content);
-    expect(() => loadWhisper(folder)).toThrow(message);
+    return expect(async () => loadWhisper(folder)).rejects.toThrow(message);
   });
 });

@@ -1,15 +1,31 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { buildGraphs, openCheckpoint } from '../../native-models/whisper/graphs.ts';
+import { buildGraph, openCheckpoint } from '../../native-models/whisper/graphs.ts';
 import { Whisper } from '../../native-models/whisper/whisper.ts';
 import { newFolder, TINY } from './paths.ts';
 
 export const CPU = { device: 'cpu', threads: 2 } as const;
 
-export function loadWhisper(folder, { precision = 'int8', beams = 1, batchBytes = 1e9, threads = 2 } = {}) {
-  const [checkpoint, graphs] = [openCheckpoint(folder), newFolder()];
-  buildGraphs(checkpoint, precision, graphs);
-  return Whisper.load(checkpoint, { graphs, precision, beams, batchBytes, compute: { ...CPU, threads } });
+const built = new Map();
+
+export function loadWhisper(
+  folder,
+  { precision = 'int8', beams = 1, batchBytes = 1e9, threads = 2, isLooped = false } = {},
+) {
+  const checkpoint = openCheckpoint(folder);
+  const folderOf = (name, build) => {
+    const key = JSON.stringify([folder, name, build]);
+    if (!built.has(key)) buildGraph(checkpoint, name, build, built.set(key, newFolder()).get(key));
+    return built.get(key);
+  };
+  return Whisper.load(checkpoint, {
+    folderOf,
+    precision,
+    beams,
+    batchBytes,
+    isLooped,
+    compute: { ...CPU, threads },
+  });
 }
 
 /** whisper-tiny in memory, to be changed and saved in another layout. */

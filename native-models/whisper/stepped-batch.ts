@@ -1,112 +1,42 @@
 import { floatsOf, tensorOf, intsOf, intTensor, type Session } from '../onnx/runtime.ts';
 import { AudioCache } from './audio-cache.ts';
-import { AUDIO_POSITIONS, type WhisperConfig } from './config.ts';
-import type { Precision } from './layers.ts';
+import type { WhisperConfig } from './config.ts';
+import { answer, Batch, HIDDEN, type Feed, type Prediction, type Task } from './decoding.ts';
+import { byFrame } from './frames.ts';
+import type { Build } from './layers.ts';
 import { TextCache } from './text-cache.ts';
 
-export interface FedToken {
-  readonly token: number;
-  /** The cache indices of the tokens that come before this one in its own sequence. */
-  readonly context: readonly number[];
-  /** Added to the log probability of each token that might follow, to give its merit. */
-  readonly penalties?: Float32Array;
-}
-
-/** Tokens for one window to take in. They are cached side by side, from `cacheIndex` on. */
-export interface Feed {
-  readonly cacheIndex: number;
-  readonly tokens: readonly FedToken[];
-  /** A prompt is run on its own, and is answered with logits too. */
-  readonly isPrompt?: boolean;
-}
-
-/** What the decoder expects after one token. */
-export interface Prediction {
-  /** The next tokens of most merit, best first: one more than there are beams. */
-  readonly choices: readonly number[];
-  readonly merits: Float32Array;
-  readonly logProbabilities: Float32Array;
-  /** Where the alignment heads looked: [heads, 1500]. */
-  readonly attention: Float32Array;
-  readonly logits?: Float32Array;
-}
-
-/** A way of decoding one window: it yields feeds, is given their predictions, and returns its result. */
-export type Decoding<T> = Generator<Feed, T, Prediction[]>;
-
-interface Task {
-  readonly encoded: Float32Array;
-  readonly decoding: Decoding<void>;
-  readonly fail: (error: unknown) => void;
-}
-
-interface Row extends Task {
-  feed: Feed | undefined;
-}
-
-export interface BatchShape {
-  readonly precision: Precision;
-  readonly windows: number;
-  /** The number of tokens in every feed but a prompt. */
-  readonly beams: number;
-}
-
-const HIDDEN = -1e9;
-
-/**
- * Decodes several windows at once, so that they share each read of the weights. A window that finishes
- * makes room for the next. A window's result does not depend on which others run beside it.
- */
-export class DecoderBatch {
+/** For the CPU: a step in each run, so that a window that finishes makes room for the next. */
+export class SteppedBatch extends Batch {
   private readonly audio: AudioCache;
   private readonly text: TextCache;
-  private readonly waiting: Task[] = [];
-  private readonly rows: Row[] = [];
   private penalties = new Float32Array();
-  private running = false;
 
   constructor(
     private readonly sessions: { readonly audioCache: Session; readonly decoder: Session },
     private readonly config: WhisperConfig,
-    readonly shape: BatchShape,
+    private readonly build: Build,
+    shape: Batch['shape'],
   ) {
-    this.audio = new AudioCache(config, shape.precision, shape.windows);
+    super(shape);
+    this.audio = new AudioCache(config, build, shape.windows);
     this.text = new TextCache(config, shape.windows, config.textPositions * shape.beams);
   }
 
-  decode<T>(encoded: Float32Array, decoding: Decoding<T>): Promise<T> {
-    return new Promise((resolve, fail) => {
-      function* deliver(): Decoding<void> {
-        resolve(yield* decoding);
-      }
-      this.waiting.push({ encoded, decoding: deliver(), fail });
-      if (!this.running) void this.runUntilIdle();
-    });
-  }
-
-  private async runUntilIdle(): Promise<void> {
-    this.running = true;
-    try {
-      while (this.rows.length + this.waiting.length > 0) {
-        const task = this.rows.length < this.shape.windows ? this.waiting.shift() : undefined;
-        const prompted = this.rows.findIndex((row) => row.feed?.isPrompt);
-        if (task) await this.admit(task);
-        else if (prompted >= 0) await this.step(prompted, 1);
-        else await this.step(0, this.rows.length);
-        this.dropFinished();
-      }
-    } catch (error) {
-      for (const task of [...this.rows.splice(0), ...this.waiting.splice(0)]) task.fail(error);
-    }
-    this.running = false;
+  protected async advance(): Promise<void> {
+    const task = this.rows.length < this.shape.windows ? this.waiting.shift() : undefined;
+    const prompted = this.rows.findIndex((row) => row.feed?.isPrompt);
+    if (task) await this.admit(task);
+    else if (prompted >= 0) await this.step(prompted, 1);
+    else await this.step(0, this.rows.length);
+    this.dropFinished();
   }
 
   private async admit(task: Task): Promise<void> {
-    const row: Row = { ...task, feed: undefined };
-    const index = this.rows.push(row) - 1;
-    const encoded = tensorOf(task.encoded, [AUDIO_POSITIONS, this.config.width]);
+    const index = this.rows.push(task) - 1;
+    const encoded = tensorOf(task.encoded.values, [this.build.rows, this.config.width]);
     await this.sessions.audioCache.run({ encoded }, this.audio.tensors(index, 1));
-    row.feed = task.decoding.next([]).value ?? undefined;
+    answer(task, []);
   }
 
   private async step(first: number, count: number): Promise<void> {
@@ -153,6 +83,7 @@ export class DecoderBatch {
       return floatsOf(outputs[name]).subarray(index * size, (index + 1) * size);
     };
     feeds.forEach((feed, offset) => {
+      const row = this.rows[first + offset];
       const predictions = feed.tokens.map((_, place): Prediction => {
         const index = offset * feed.tokens.length + place;
         this.text.write(first + offset, feed.cacheIndex + place, part('new_cache', index));
@@ -160,12 +91,11 @@ export class DecoderBatch {
           choices: choices.slice(index * choiceCount, (index + 1) * choiceCount),
           merits: part('merits', index),
           logProbabilities: part('log_probabilities', index),
-          attention: part('attention', index).slice(),
+          attention: byFrame(part('attention', index), row.encoded.starts, this.build.rows),
           logits: feed.isPrompt ? part('logits', index) : undefined,
         };
       });
-      const row = this.rows[first + offset];
-      row.feed = row.decoding.next(predictions).value ?? undefined;
+      answer(row, predictions);
     });
   }
 
