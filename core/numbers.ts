@@ -43,6 +43,17 @@ export function dot(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return total;
 }
 
+/** Numbers in [0, 1) that follow from the seed alone. */
+export function randomFrom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e37_79b9) | 0;
+    const mixed = Math.imul(state ^ (state >>> 16), 0x85eb_ca6b);
+    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2_ae35);
+    return ((again ^ (again >>> 16)) >>> 0) / 2 ** 32;
+  };
+}
+
 export function range(length: number): number[] {
   return Array.from({ length }, (_, index) => index);
 }

@@ -35,9 +35,16 @@ export function buildParagraphs(words: readonly AttributedWord[]): Paragraph[] {
   );
   return runs.map((run) => {
     let text = '';
-    const placed = run.map(({ text: written, startMs, endMs, probability }): Word => {
+    const placed = run.map(({ text: written, startMs, endMs, probability, estimated }): Word => {
       text += text ? written : written.trimStart();
-      return { from: text.length - written.trimStart().length, to: text.length, startMs, endMs, probability };
+      return {
+        from: text.length - written.trimStart().length,
+        to: text.length,
+        startMs,
+        endMs,
+        probability,
+        ...(estimated && { estimated }),
+      };
     });
     return { speakerId: run[0].speakerId, language: run[0].language, text, words: placed };
   });

@@ -11,6 +11,8 @@ export type Stage =
   | 'Detecting the language'
   | 'Transcribing'
   | 'Translating'
+  | 'Aligning'
+  | 'Learning'
   | 'Telling speakers apart';
 
 /** How a job speaks to whoever started it. */

@@ -7,6 +7,7 @@ export interface HeardWord extends Span {
   /** Over all its tokens, which is what Whisper's own limits are meant for. */
   readonly meanProbability?: number;
   readonly language: string;
+  readonly estimated?: true;
 }
 
 /** A timed stretch [from, to) of its paragraph's text, counted in UTF-16 units. */
@@ -37,9 +38,9 @@ export interface Turn extends Span {
   readonly speakerId: number;
 }
 
-export const DOUBT_KINDS = ['loop', 'invention', 'no-text', 'damage'] as const;
+export const DOUBT_KINDS = ['loop', 'invention', 'no-text', 'damage', 'unsaid'] as const;
 
-/** A place that a person should listen to: text was removed there, speech gave none, or the file is damaged. */
+/** A place that a person should listen to: text was removed there, speech gave none, text has no speech, or the file is damaged. */
 export interface Doubt extends Span {
   readonly kind: (typeof DOUBT_KINDS)[number];
   readonly text: string;

@@ -11,6 +11,7 @@ import type {
   DraftState,
   HistoryEntry,
   Hit,
+  LearningView,
   Library,
   ModelView,
   NameSuggestion,
@@ -80,6 +81,8 @@ export const REQUESTS = {
   recluster: recording.extend({ speakers: speakerCount }),
   suggestNames: recording,
 
+  learning: nothing,
+  steerLearning: z.object({ action: z.enum(['start', 'stop']) }),
   devices: nothing,
   installCuda: z.object({ path: path.nullable() }),
   models: nothing,
@@ -110,6 +113,7 @@ interface Answers {
   prepare: Preparation;
   recluster: { readonly speakers: number };
   suggestNames: NameSuggestion[];
+  learning: LearningView;
   devices: DeviceView;
   models: ModelView[];
   lookUpModel: { readonly id: string; readonly bytes: number };

@@ -123,6 +123,26 @@ export interface ModelView {
   readonly failure: string | undefined;
 }
 
+/** What a model has learnt: its errors on held-out passages, in percent. */
+export interface Lesson {
+  readonly measure: 'WER' | 'CER' | 'DER';
+  readonly before: number;
+  readonly after: number;
+  readonly curve: readonly number[];
+}
+
+export interface LearningView {
+  readonly checkedMs: number;
+  readonly recordings: number;
+  /** The model that would be taught, and about how long that would take. Null if there is too little to learn from. */
+  readonly plan: { readonly model: string; readonly takesMs: number } | null;
+  readonly progress?: Progress;
+  readonly curve: readonly number[];
+  /** `model` is null where the result was no better, and was not kept. */
+  readonly result?: Lesson & { readonly model: string | null };
+  readonly failure?: string;
+}
+
 /** What the back end tells every window. */
 export type News =
   | { readonly kind: 'library' | 'project' }

@@ -11,6 +11,7 @@ import { lanesOf, overlapsOf } from './speakers.ts';
 export const CONCERN_KINDS = [
   'damage',
   'no-text',
+  'unsaid',
   'loop',
   'invention',
   'script',

@@ -2,7 +2,7 @@ import { groupBy } from '../lists.ts';
 import { remembered } from '../remembered.ts';
 import { byStart, crop, extent, lengthMs, subtract, union, type Span } from '../spans.ts';
 import type { TextRange } from '../text/words.ts';
-import type { Word } from '../transcript.ts';
+import type { Turn, Word } from '../transcript.ts';
 import {
   byTime,
   newId,
@@ -92,7 +92,7 @@ export function sampleOf({ turns }: Draft, speakerId: number, longestMs: number)
 }
 
 /** Where only this speaker talks, longest first. */
-export function soloSpans(turns: readonly DraftTurn[], speakerId: number): Span[] {
+export function soloSpans(turns: readonly Turn[], speakerId: number): Span[] {
   const [own, others] = [true, false].map((isOwn) =>
     union(turns.filter((turn) => (turn.speakerId === speakerId) === isOwn)),
   );

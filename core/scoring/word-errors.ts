@@ -1,6 +1,6 @@
 import { munkres } from 'munkres';
 import { groupBy, splitRuns } from '../lists.ts';
-import { quantile, range, sum } from '../numbers.ts';
+import { quantile, randomFrom, range, sum } from '../numbers.ts';
 import { align, type Errors } from './edit-distance.ts';
 import { normalise, wordsIn, type Rules } from './normalise.ts';
 
@@ -40,12 +40,11 @@ const BLOCK = { words: 100, characters: 500 };
 function interval(units: readonly Errors[]): [number, number] | null {
   if (units.length < 2) return null;
   const [errors, lengths] = [units.map(errorsIn), units.map(({ length }) => length)];
-  let seed = 1;
+  const random = randomFrom(1);
   const rates = range(RESAMPLES).map(() => {
     let [wrong, all] = [0, 0];
     for (let draw = units.length; draw > 0; draw--) {
-      seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) >>> 0;
-      const pick = Math.floor((seed / 2 ** 32) * units.length);
+      const pick = Math.floor(random() * units.length);
       wrong += errors[pick];
       all += lengths[pick];
     }

@@ -130,12 +130,21 @@ export class Batch {
     const cache = new PlaybackCache(project);
     const { recordingId } = await project.sources.admit(resolve(path), () => undefined);
     const findings = project.findings(recordingId);
-    const isKept = findings.has('transcript') && !findings.has('replaces') && !force;
+    const isKept =
+      findings.has('transcript') &&
+      !findings.has('replaces') &&
+      !force &&
+      this.plan.settings.recognition?.script === undefined;
     if (isKept)
       reporter.notice(`${path}: the project already has its transcript, which is kept. --force replaces it.`);
     else {
       const isNewSound = audio !== undefined && (await cache.chooseAudio(recordingId, audio));
-      if (force || (isNewSound && findings.has('speech'))) findings.startAfresh();
+      if (
+        force ||
+        this.plan.settings.recognition?.script !== undefined ||
+        (isNewSound && findings.has('speech'))
+      )
+        findings.startAfresh();
       await transcribeRecording({ project, cache, transcriber: this.transcriber, reporter }, recordingId);
     }
     project.jobs.removeWhole(recordingId);

@@ -62,6 +62,7 @@ export async function hearEntries(
   settings: JobSettings,
   reporter: Reporter,
   journal?: string,
+  signal?: AbortSignal,
 ): Promise<{ hearings: Map<string, Hearing>; failures: string[] }> {
   const earlier = new Map(hearingsIn(journal).map((hearing) => [hearing.id, hearing]));
   const [hearings, failures] = [new Map<string, Hearing>(), [] as string[]];
@@ -96,7 +97,9 @@ export async function hearEntries(
   };
   const transcriber = new Transcriber(await withModelFixed(settings, reporter), quiet);
   const isLong = ({ seconds = 0 }: Entry): boolean => 1000 * seconds > CHUNK_MS;
+  signal?.addEventListener('abort', () => transcriber.close());
   try {
+    signal?.throwIfAborted();
     await transcriber.load();
     for (const group of splitRuns(
       waiting,

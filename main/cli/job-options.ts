@@ -26,6 +26,7 @@ interface JobFlags {
   pipeline?: 'tapescript' | (typeof BASELINES)[number];
   plda?: string;
   vad?: string;
+  segmentationModel?: string;
   offline?: boolean;
   device: JobSettings['device'];
   threads?: number;
@@ -89,6 +90,7 @@ export const addSpeakerOptions = (command: Command): Command =>
 export const addEngineOptions = (command: Command): Command =>
   command
     .option('--vad <segmentation|silero|webrtc|file>', 'the voice detector (default: segmentation)')
+    .option('--segmentation-model <dir|file>', 'one that finetune speakers has made')
     .option('--offline', 'never download a model')
     .addOption(
       choice('--device <device>', 'where the models run', ['auto', ...Object.keys(DEVICE_NAMES)]).default(
@@ -139,6 +141,7 @@ export function settingsOf(command: Command, finds: { words: boolean; speakers: 
     recognition: finds.words ? recognition : undefined,
     speakers: finds.speakers ? speakers : undefined,
     vad,
+    segmentation: flags.segmentationModel,
     device: flags.device,
     threads: flags.threads ?? usableCores(),
     download: flags.offline ? 'refuse' : 'fetch',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { addBenchCommand } from './bench-command.ts';
 import { addCorpusCommands } from './corpus-commands.ts';
+import { addFinetuneCommands } from './finetune-command.ts';
 import { addListCommands } from './list-commands.ts';
 import { addScoreCommand } from './score-command.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
@@ -11,4 +12,5 @@ export function addResearchCommands(program: Command, reporter: TerminalReporter
   addCorpusCommands(corpus, reporter);
   addListCommands(corpus, reporter);
   addBenchCommand(program, reporter);
+  addFinetuneCommands(program, corpus, reporter);
 }

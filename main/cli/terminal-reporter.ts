@@ -14,6 +14,8 @@ const LOG_INTERVAL_MS = 15_000;
 
 /** A progress bar on standard error. Where that is not a terminal, only long stages write a line now and then. */
 export class TerminalReporter implements Reporter {
+  /** Shown after the bar, until the stage ends. */
+  detail = '';
   private state: Progress = { stage: 'Reading', fraction: 0, leftMs: undefined };
   private logTimer: NodeJS.Timeout | undefined;
   private readonly bar = new SingleBar({
@@ -24,6 +26,7 @@ export class TerminalReporter implements Reporter {
 
   stage(name: Stage): OnProgress {
     this.finish();
+    this.detail = '';
     const onProgress = followStage(name, (progress) => {
       this.state = progress;
       this.bar.update(progress.fraction);
@@ -55,6 +58,6 @@ export class TerminalReporter implements Reporter {
     const { stage, fraction, leftMs } = this.state;
     const filled = Math.round(fraction * BAR_WIDTH);
     const left = leftMs === undefined ? '' : `, ${clockTime(leftMs + 999).replace(/^00:/, '')} left`;
-    return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${stage}: ${Math.floor(100 * fraction)}%${left}`;
+    return `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${stage}: ${Math.floor(100 * fraction)}%${left} ${this.detail}`.trimEnd();
   }
 }

@@ -86,8 +86,7 @@ export class LoadedModels {
   async whisper(choice: WhisperChoice): Promise<Whisper> {
     const key = JSON.stringify(choice);
     if (this.current?.key === key) return this.current.whisper;
-    await this.current?.whisper.release();
-    this.current = undefined;
+    await this.releaseWhisper();
     const { folder, precision, beams, device, gpu } = choice;
     const checkpoint = openCheckpoint(folder);
     const version = graphsVersion(checkpoint);
@@ -116,6 +115,11 @@ export class LoadedModels {
     });
     this.current = { key, whisper };
     return whisper;
+  }
+
+  async releaseWhisper(): Promise<void> {
+    await this.current?.whisper.release();
+    this.current = undefined;
   }
 
   private async session(path: string, compute: Compute): Promise<Session> {

@@ -27,6 +27,10 @@ import { selfTest } from '../../native-models/whisper/self-test.ts';
 import { withAudioFile } from '../media/audio-file.ts';
 import { LoadedModels, type WhisperChoice } from './loaded-models.ts';
 import type { EngineSettings } from './messages.ts';
+import { forceWords } from '../../native-models/whisper/force.ts';
+import { openCheckpoint } from '../../native-models/whisper/graphs.ts';
+import { tuneSegmentation, tuneWhisper, type SegmentationTuning, type WhisperTuning } from './tuning.ts';
+import type { Trained } from '../../native-models/training/trainer.ts';
 
 interface ModelRequest {
   readonly audioPath: string;
@@ -155,6 +159,34 @@ export class Operations {
         return { language, chunks };
       }),
     );
+  }
+
+  force(
+    { audioPath, whisper, ...rest }: Omit<PlanRequest, 'plan'> & Parameters<typeof forceWords>[2],
+    onProgress: OnProgress,
+  ): ReturnType<typeof forceWords> {
+    return withAudioFile(audioPath, async (audio) =>
+      forceWords(await this.#models.whisper(whisper), audio, rest, onProgress),
+    );
+  }
+
+  /** The number of tokens in each of some words. */
+  async countTokens({ folder, words }: { folder: string; words: readonly string[] }): Promise<number[]> {
+    const { vocabulary } = openCheckpoint(folder);
+    return mapConcurrently(words, 1, async (word) => (await vocabulary.encode(word)).length);
+  }
+
+  async tuneWhisper(request: WhisperTuning, _: OnProgress, onStep: (step: Trained) => void): Promise<void> {
+    await this.#models.releaseWhisper();
+    await tuneWhisper(request, onStep);
+  }
+
+  tuneSegmentation(
+    request: SegmentationTuning,
+    _: OnProgress,
+    onStep: (step: Trained) => void,
+  ): Promise<void> {
+    return tuneSegmentation(request, onStep);
   }
 
   describeVoices(

@@ -1,5 +1,5 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Device } from '../../core/devices.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Reporter } from '../../core/progress.ts';
@@ -7,6 +7,7 @@ import {
   CAMPPLUS,
   defaultRecognisers,
   ECAPA,
+  ONNX_FILE,
   PLDA,
   SEGMENTATION,
   SILERO,
@@ -16,6 +17,9 @@ import {
 } from '../models/catalogue.ts';
 import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
 import { needsPrints, type JobSettings } from './settings.ts';
+import { isFolder } from '../media/find-media.ts';
+
+export const CLUSTERING_FILE = 'clustering.json';
 
 /** The job cannot go on until the user agrees to a download, or chooses another model. */
 export class ConsentNeeded extends Error {
@@ -35,7 +39,17 @@ export class JobModels {
   ) {}
 
   segmentation(): Promise<string> {
-    return this.require(SEGMENTATION);
+    const { segmentation } = this.settings;
+    if (segmentation === undefined) return this.require(SEGMENTATION);
+    return this.named(isFolder(segmentation) ? join(segmentation, ONNX_FILE) : segmentation, 'onnx');
+  }
+
+  /** As `finetune speakers` has tuned it, in the folder of its model. */
+  cutShift(): number | undefined {
+    const path = this.settings.segmentation && join(this.settings.segmentation, CLUSTERING_FILE);
+    return path && existsSync(path)
+      ? (JSON.parse(readFileSync(path, 'utf8')) as { cutShift?: number }).cutShift
+      : undefined;
   }
 
   /** Undefined when something else detects the speech. */

@@ -23,6 +23,13 @@ import { byStart, intersect } from '../../core/spans.ts';
 import { sum } from '../../core/numbers.ts';
 import type { PartOf } from '../engine/messages.ts';
 import type { WhisperChoice } from '../engine/loaded-models.ts';
+import {
+  alignedTranscript,
+  alignScript,
+  passagesToForce,
+  withForcedTimes,
+} from '../../core/alignment/align.ts';
+import { readScript } from '../../core/alignment/script.ts';
 
 const NOTHING: Recognised = { words: [], doubts: [] };
 
@@ -31,6 +38,8 @@ export interface Subject {
   readonly audioPath: string;
   readonly decoded: Decoded;
   readonly findings: Findings;
+  /** In place of the settings' own. */
+  readonly script?: string;
   /** Called as the text grows, with the words from the start that no later chunk can change. */
   readonly onText?: (soFar: Recognised, isWhole: boolean) => void;
 }
@@ -96,9 +105,10 @@ export class Transcriber {
   /** The transcript on the recording's own clock, and how it was made. */
   async analyse(subject: Subject): Promise<{ transcript: Transcript; step: Step }> {
     const { durationMs, reading, damaged } = subject.decoded;
+    const { script = this.settings.recognition?.script } = subject;
     const { used, whole } = await this.engines.withFallback(async () => {
       const models = await this.load();
-      return { used: models, whole: await this.runStages(stacked(subject), models) };
+      return { used: models, whole: await this.runStages(stacked({ ...subject, script }), models) };
     });
     const transcript = reading.mix.sources.length > 1 ? unstackTranscript(whole, durationMs) : whole;
     const doubts = damaged.map((span) => ({ ...span, kind: 'damage' as const, text: '' }));
@@ -110,6 +120,7 @@ export class Transcriber {
         precision: this.precision,
         model: undefined,
         glossary: recognition.glossary !== '',
+        script: script !== undefined || undefined,
       }),
       speakers: speakers && { ...speakers, model: undefined, plda: undefined, keepsPrints: undefined },
       vad: vad === 'segmentation' || vad === 'webrtc' ? vad : 'silero',
@@ -178,6 +189,7 @@ export class Transcriber {
   private async runStages(subject: Stacked, used: UsedModels): Promise<Transcript> {
     const { durationMs, decoded } = subject;
     const { recognition, speakers } = this.settings;
+    const script = subject.script === undefined ? undefined : readScript(subject.script);
     const speech = await this.speechOf(subject);
     const recognised =
       recognition && speech.spans.length > 0
@@ -185,12 +197,26 @@ export class Transcriber {
         : NOTHING;
 
     // Where the recogniser finds no word, what the detector heard was noise, and has no speakers.
-    if (!speakers || (recognition && recognised.words.length === 0))
-      return assembleTranscript(durationMs, recognised, undefined);
-    const turns = decoded.parties
-      ? joinTurns(intersect(decoded.parties, speech.spans))
-      : turnsIn(speakers, await this.diarize(subject, speech, speakers, used.voices), speech.spans);
-    return assembleTranscript(durationMs, recognised, turns);
+    const needsNoTurns =
+      (recognition !== undefined && recognised.words.length === 0) || script?.some(({ speaker }) => speaker);
+    const turns =
+      !speakers || needsNoTurns
+        ? undefined
+        : decoded.parties
+          ? joinTurns(intersect(decoded.parties, speech.spans))
+          : turnsIn(speakers, await this.diarize(subject, speech, speakers, used.voices), speech.spans);
+    if (!script || !recognition) return assembleTranscript(durationMs, recognised, turns);
+
+    const rough = alignScript(script, recognised.words, speech.spans, durationMs);
+    const passages = passagesToForce(rough, subject.findings.get('plan') ?? []);
+    const whisper = this.choiceOf(recognition, used.recognition ?? '');
+    const request = { audioPath: subject.audioPath, whisper, passages, sounding: speech.sounding };
+    const forced = new Map(await this.engine.call('force', request, this.reporter.stage('Aligning')));
+    return alignedTranscript(
+      durationMs,
+      { ...rough, words: withForcedTimes(rough.words, forced, durationMs) },
+      turns,
+    );
   }
 
   /** One pass serves both voice detection and diarization. */
@@ -250,7 +276,10 @@ export class Transcriber {
       const printer = needsPrints(speakers)
         ? { segmentation: await models.segmentation(), speakerModel }
         : undefined;
-      return engine.call('describeVoices', { audioPath, windows, printer }, stage());
+      return {
+        ...(await engine.call('describeVoices', { audioPath, windows, printer }, stage())),
+        cutShift: models.cutShift(),
+      };
     });
     return engine.call('diarize', { voices, count });
   }
@@ -320,16 +349,14 @@ export class Transcriber {
   }
 
   private async whisperFor(
-    { beams }: RecognitionSettings,
+    recognition: RecognitionSettings,
     language: string | undefined,
     models = this.models,
   ) {
-    const { device } = this.engines.choice;
-    return {
-      folder: await models.recogniser(language, device),
-      precision: this.precision,
-      beams,
-      device,
-    };
+    return this.choiceOf(recognition, await models.recogniser(language, this.engines.choice.device));
+  }
+
+  private choiceOf({ beams }: RecognitionSettings, folder: string): WhisperChoice {
+    return { folder, precision: this.precision, beams, device: this.engines.choice.device };
   }
 }

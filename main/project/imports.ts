@@ -8,7 +8,7 @@ import { READ_EXTENSIONS, readExtensionOf } from '../../core/formats/catalogue.t
 import { clockTime } from '../../core/formats/clock.ts';
 import { foldedName } from '../../core/formats/file-names.ts';
 import { groupBy } from '../../core/lists.ts';
-import { readTranscripts, type Imported } from '../../core/readers/read.ts';
+import { decodeText, readTranscripts, type Imported } from '../../core/readers/read.ts';
 import { offsetMsOf } from '../../core/timecode.ts';
 import { movedBy, type Transcript } from '../../core/transcript.ts';
 import { fingerprintOf } from '../checksum.ts';
@@ -18,6 +18,7 @@ import { readSmallFile } from '../read-small-file.ts';
 import { SOFTWARE } from '../software.ts';
 import type { Project } from './project.ts';
 import type { StoredRecording } from './recordings.ts';
+import { readStampedText } from '../../core/readers/table.ts';
 
 /** Rounded times, and a last cue that lingers, may pass the end by this much. */
 const OVERRUN_MS = 3000;
@@ -80,6 +81,11 @@ export async function importTranscript(
   project.tell({ kind: 'library' });
   return problems;
 }
+
+/** Such a file is not imported, but aligned. */
+export const isUntimed = (name: string, bytes: Uint8Array): boolean =>
+  /\.docx$/i.test(name) ||
+  (readExtensionOf(name) === 'txt' && !readStampedText(decodeText(name, bytes), () => undefined));
 
 const settled = (draft: Draft): Draft => ({
   ...draft,

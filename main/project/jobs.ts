@@ -4,7 +4,8 @@ import type { Span } from '../../core/spans.ts';
 import type { Database } from './database.ts';
 
 export interface StoredJob extends Job {
-  readonly options: JobOptions;
+  /** With a `script`, the job times that transcript. */
+  readonly options: JobOptions & { script?: string };
 }
 
 type Row = Omit<Job, 'range'> & { options: string } & (Span | { startMs: null; endMs: null });
@@ -23,7 +24,7 @@ export class Jobs {
   constructor(private readonly database: Database) {}
 
   /** A range goes to the front, as someone is waiting for it. */
-  add(recordingId: number, options: JobOptions, range: Span | null = null): void {
+  add(recordingId: number, options: StoredJob['options'], range: Span | null = null): void {
     this.database.run(
       `INSERT INTO jobs (recordingId, position, state, startMs, endMs, options)
       VALUES (?, (SELECT coalesce(${range ? 'min(position) - 1' : 'max(position) + 1'}, 0) FROM jobs), 'queued', ?, ?, ?)`,

@@ -99,13 +99,20 @@ export function apiOf(workstation: Workstation): Hono<Env> {
 
   api.put('/recordings/:id{\\d+}/transcript', limitTo(MOST_TRANSCRIPT_BYTES), async (context) => {
     const { open } = workstation;
-    const { importTranscript } = await import('../project/imports.ts');
+    const { importTranscript, isUntimed } = await import('../project/imports.ts');
     const tiers = (context.req.query('tiers') ?? '').split('\n').filter(Boolean);
     const file = {
       name: context.req.query('name') ?? '',
       bytes: new Uint8Array(await context.req.arrayBuffer()),
       tiers,
     };
+    if (isUntimed(file.name, file.bytes)) {
+      await open.attach(
+        Number(context.req.param('id')),
+        await (await import('../script-file.ts')).scriptIn(file.name, file.bytes),
+      );
+      return context.json(null);
+    }
     return context.json(
       await open.importing(() => importTranscript(open.project, Number(context.req.param('id')), file)),
     );

@@ -88,6 +88,9 @@ export function handlersOf(workstation: Workstation): Handlers {
     suggestNames: ({ recordingId }) =>
       suggestNames(project, cache, recordingId, readPreferences().speakerModel),
 
+    learning: () => open.learning.view(),
+    steerLearning: ({ action }) =>
+      action === 'stop' ? open.learning.stop() : open.learning.start((path) => models.import(path)),
     devices: describeDevices,
     async installCuda({ path }) {
       const { installCudaProvider } = await import('../engine/install-cuda.ts');

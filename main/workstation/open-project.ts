@@ -11,6 +11,7 @@ import { PlaybackCache } from '../project/playback-cache.ts';
 import { Project } from '../project/project.ts';
 import { readPreferences } from './preferences-file.ts';
 import { FolderWatch } from './folder-watch.ts';
+import { Learning } from './learning.ts';
 
 const WATCH_INTERVAL_MS = 1000;
 
@@ -34,6 +35,7 @@ export class OpenProject {
   readonly cache: PlaybackCache;
   readonly queue: Queue;
   readonly folderWatch: FolderWatch;
+  readonly learning: Learning;
   private readonly lock: { close(): unknown };
   private readonly watch: NodeJS.Timeout;
 
@@ -47,6 +49,7 @@ export class OpenProject {
     }
     this.cache = new PlaybackCache(project);
     this.queue = new Queue(project, this.cache);
+    this.learning = new Learning(project);
     this.folderWatch = new FolderWatch(project, (path) =>
       this.add((onAdded) => project.sources.admitAll([path], onAdded)),
     );
@@ -76,7 +79,13 @@ export class OpenProject {
       folder,
       watched: this.folderWatch.folder,
       recordings: listed,
-      jobs: pending,
+      jobs: pending.map(({ id, recordingId, state, range, reason }) => ({
+        id,
+        recordingId,
+        state,
+        range,
+        reason,
+      })),
     };
   }
 
@@ -98,6 +107,19 @@ export class OpenProject {
     if (range && lengthMs(range) <= 0) throw new UserError('The passage has no length.');
     if (range ?? !jobs.list().some((job) => job.recordingId === recordingId && !job.range))
       jobs.add(recordingId, jobOptions.parse({ ...readPreferences(), ...options }), range);
+    this.queue.advance();
+  }
+
+  /** Queues the timing of a transcript, in place of any job that would transcribe the recording. */
+  async attach(recordingId: number, script: string): Promise<void> {
+    const { jobs, recordings } = this.project;
+    recordings.get(recordingId);
+    const jobIds = jobs
+      .list()
+      .flatMap((job) => (job.recordingId === recordingId && !job.range ? job.id : []));
+    await this.queue.steer({ jobIds, action: 'dismiss' });
+    this.project.findings(recordingId).startAfresh();
+    jobs.add(recordingId, { ...jobOptions.parse(readPreferences()), script });
     this.queue.advance();
   }
 
@@ -140,6 +162,7 @@ export class OpenProject {
     const jobIds = jobs.list().flatMap((job) => (job.recordingId === recordingId ? job.id : []));
     await Promise.all([this.queue.steer({ jobIds, action: 'dismiss' }), this.cache.stop(recordingId)]);
     await this.cache.remove(recordingId);
+    await this.learning.forget();
     recordings.delete(recordingId);
     sources.removeCopy(recording);
     this.project.tell({ kind: 'library' });
@@ -147,7 +170,7 @@ export class OpenProject {
 
   async close(): Promise<void> {
     clearInterval(this.watch);
-    await Promise.all([this.folderWatch.stop(), this.queue.close(), this.cache.stop()]);
+    await Promise.all([this.folderWatch.stop(), this.learning.stop(), this.queue.close(), this.cache.stop()]);
     this.project.close();
     this.lock.close();
   }

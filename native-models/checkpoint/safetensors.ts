@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { appendFileSync, writeFileSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { UserError } from '../../core/errors.ts';
@@ -17,6 +17,8 @@ const headerSchema = z
 const indexSchema = z.object({ weight_map: z.record(z.string(), z.string()) });
 
 interface Entry {
+  /** Its name in the file. */
+  readonly stored: string;
   readonly path: string;
   readonly dtype: string;
   readonly shape: readonly number[];
@@ -43,6 +45,32 @@ export class Tensors {
 
   constructor(private readonly folder: string) {
     this.entries = new Map(weightFiles(folder).flatMap(readHeader));
+  }
+
+  /** Writes them all as one file. Those that `change` gives anew are stored in fp32, as rounding would undo small changes. */
+  writeTo(path: string, changes: ReadonlyMap<string, (values: Float32Array) => Float32Array>): void {
+    let offset = 0;
+    const header = [...this.entries].map(([name, { stored, dtype, shape, length }]) => {
+      const size = changes.has(name) ? shape.reduce((total, side) => total * side, 4) : length;
+      return [
+        stored,
+        { dtype: changes.has(name) ? 'F32' : dtype, shape, data_offsets: [offset, (offset += size)] },
+      ] as const;
+    });
+    const json = JSON.stringify({ __metadata__: { format: 'pt' }, ...Object.fromEntries(header) });
+    const padded = Buffer.from(json + ' '.repeat(8 - (Buffer.byteLength(json) % 8)));
+    writeFileSync(
+      path,
+      Buffer.concat([new Uint8Array(BigUint64Array.of(BigInt(padded.length)).buffer), padded]),
+    );
+    for (const [name, entry] of this.entries) {
+      const changed = changes.get(name)?.(this.floats(name, entry.shape));
+      appendFileSync(
+        path,
+        changed ? new Uint8Array(changed.buffer) : readBytes(entry.path, entry.position, entry.length),
+      );
+    }
+    appendFileSync(path, '', { flush: true });
   }
 
   has(name: string): boolean {
@@ -104,7 +132,10 @@ function readHeader(path: string): [string, Entry][] {
       const { dtype, shape, data_offsets: offsets } = header[name];
       const [position, end] = offsets.map((offset) => 8 + headerSize + offset);
       if (end > fileSize) throw damaged;
-      return [name.replace(/^model\./, ''), { path, dtype, shape, position, length: end - position }];
+      return [
+        name.replace(/^model\./, ''),
+        { stored: name, path, dtype, shape, position, length: end - position },
+      ];
     });
 }
 

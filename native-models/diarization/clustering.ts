@@ -22,7 +22,7 @@ const KIN_SECONDS = 0.5;
 export function clusterVoices(
   voices: readonly Voice[],
   prints: readonly Float32Array[],
-  { count, proofMs }: { count: SpeakerCount; proofMs: number },
+  { count, proofMs, cutShift = 0 }: { count: SpeakerCount; proofMs: number; cutShift?: number },
 ): number[] {
   const relations = relate(voices);
   const units = prints.map(toUnit);
@@ -46,6 +46,7 @@ export function clusterVoices(
     .map(([a, b]) => likeness(singles[a], singles[b]))
     .filter((alike) => alike < MOST_STRANGER_LIKENESS);
   const cut =
+    cutShift +
     (1 + quantile([...strangers, ...range(ASSUMED_PAIRS).map(() => USUAL_STRANGER_LIKENESS)], 2 / 3)) / 2;
 
   const clean = singles.filter((_, index) => voices[index].aloneMs > 0);

@@ -35,6 +35,8 @@ export interface DescribedVoices {
   readonly voices: readonly Voice[];
   readonly prints: readonly Float32Array[];
   readonly proofMs: number;
+  /** Added to the clustering's cut, so that more means more speakers. */
+  readonly cutShift?: number;
 }
 
 /** A shorter gap in one person's speech is a flicker between frames, not a pause. */
@@ -53,10 +55,11 @@ export async function describeVoices(
 }
 
 export function diarize(
-  { durationMs, windows, voices, prints, proofMs }: DescribedVoices,
+  { durationMs, windows, voices, prints, proofMs, cutShift }: DescribedVoices,
   count: SpeakerCount,
 ): Diarization {
-  const speakers = count.most === 1 ? voices.map(() => 0) : clusterVoices(voices, prints, { count, proofMs });
+  const speakers =
+    count.most === 1 ? voices.map(() => 0) : clusterVoices(voices, prints, { count, proofMs, cutShift });
   const runs = runsByWindow(voices);
   // Outside a window's middle, its local speakers vote as whoever they were nearest inside it.
   const labelOf = (window: number, local: number, frame: number): number => {

@@ -21,6 +21,13 @@ export type Value = string;
 type Attribute = number | string | readonly number[] | { readonly float: number } | Graph;
 type Attributes = Readonly<Record<string, Attribute>>;
 
+export interface Operator {
+  readonly type: string;
+  readonly inputs: readonly Value[];
+  readonly outputs: readonly Value[];
+  readonly attributes: Attributes;
+}
+
 /** Takes large constants out of the model file, which protobuf limits to 2 GB. */
 export interface WeightSink {
   readonly fileName: string;
@@ -39,6 +46,7 @@ export class Graph {
   private readonly inputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly outputs: MessageInitShape<typeof ValueInfoProtoSchema>[] = [];
   private readonly shared = new Map<string | undefined, Value>();
+  private readonly made: Operator[] = [];
   private valueCount = 0;
 
   /** A graph with a `parent` is the body of a loop. It sees the parent's values, and keeps its constants there. */
@@ -75,6 +83,7 @@ export class Graph {
 
   opWithOutputs(count: number, type: string, inputs: readonly Value[], attributes: Attributes = {}): Value[] {
     const output = range(count).map(() => this.newValue());
+    this.made.push({ type, inputs, outputs: output, attributes });
     this.nodes.push({
       opType: type.replace(/^ms\./, ''),
       domain: type.startsWith('ms.') ? CONTRIB_DOMAIN : '',
@@ -137,6 +146,11 @@ export class Graph {
   /** Cuts `value` into equal parts along `axis`. */
   split(value: Value, parts: number, axis: number): Value[] {
     return this.opWithOutputs(parts, 'Split', [value], { axis });
+  }
+
+  /** The operators so far, in an order in which they can run. */
+  get operators(): readonly Operator[] {
+    return [...this.made];
   }
 
   get contents(): MessageInitShape<typeof GraphProtoSchema> {

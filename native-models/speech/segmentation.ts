@@ -9,7 +9,7 @@ export const FRAME_MS = 270 / SAMPLES_PER_MS;
 /** Each frame sees 991 samples, and stands for the 270 in their middle. */
 const FRAME_OFFSET_MS = (991 - 270) / 2 / SAMPLES_PER_MS;
 
-const WINDOW_MS = 10_000;
+export const WINDOW_MS = 10_000;
 /** About half a window, and a whole number both of frames and of milliseconds. */
 export const STEP_FRAMES = 296;
 const STEP_MS = STEP_FRAMES * FRAME_MS;

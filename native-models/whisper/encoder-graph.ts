@@ -7,6 +7,12 @@ import type { Layers } from './layers.ts';
 
 /** `samples` [1, 1, 480000] and the `frames` to keep → `encoded` [rows, width], and the frame that each row `starts` at. */
 export function defineEncoder(layers: Layers): void {
+  const { encoded, starts } = encode(layers);
+  layers.graph.output('encoded', encoded);
+  layers.graph.output('starts', starts, DataType.INT64);
+}
+
+export function encode(layers: Layers): { encoded: Value; starts: Value } {
   const { graph, config, build } = layers;
   const { width, melBands, encoder } = config;
   const convolve = (name: string, x: Value, channels: number, stride: number): Value => {
@@ -40,8 +46,7 @@ export function defineEncoder(layers: Layers): void {
       mergingLayer === undefined ? undefined : index < mergingLayer ? early : late,
     );
   }
-  graph.output('encoded', graph.op('Gather', [layers.normalize('encoder.layer_norm', x), late]));
-  graph.output('starts', starts, DataType.INT64);
+  return { encoded: graph.op('Gather', [layers.normalize('encoder.layer_norm', x), late]), starts };
 }
 
 /** `seen` lists the rows that attention sees, if not each once. */

@@ -13,7 +13,7 @@ export interface Build {
 }
 
 /** A matrix product's left side. In int8 it is rounded once, however many products use it. */
-interface Operand {
+export interface Operand {
   readonly value: Value;
   readonly rounding?: { readonly rowSizes: Value; readonly step: Value; readonly zeroPoint: Value };
 }

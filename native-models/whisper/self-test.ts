@@ -1,4 +1,4 @@
-import { dot, range, toUnit } from '../../core/numbers.ts';
+import { dot, randomFrom, range, toUnit } from '../../core/numbers.ts';
 import { Graph } from '../onnx/graph.ts';
 import { floatsOf, openSession, runSingle, tensorOf, type Compute } from '../onnx/runtime.ts';
 import { AUDIO_POSITIONS, type WhisperConfig } from './config.ts';
@@ -13,10 +13,8 @@ const CONFIG: WhisperConfig = {
 };
 
 function noise(length: number, size: number): Float32Array {
-  let seed = length;
-  return new Float32Array(length).map(
-    () => (size * (seed = (Math.imul(seed, 1_664_525) + 1_013_904_223) | 0)) / 2 ** 31,
-  );
+  const random = randomFrom(length);
+  return new Float32Array(length).map(() => size * (2 * random() - 1));
 }
 
 const MADE_UP: Layers['tensors'] = {

@@ -22,6 +22,10 @@ const CAPTION_MARKS =
 /** The first two bytes of the music signs, one character to a byte. */
 const MUSIC_SIGN_START = /^ ?\xe2\x99$/;
 
+interface Encoder {
+  encode(text: string): { ids: number[] };
+}
+
 /** A checkpoint's own tokens. Nothing here assumes the stock ids. */
 export class Vocabulary {
   readonly endOfText: number;
@@ -30,6 +34,7 @@ export class Vocabulary {
   /** Tokens by language code. */
   readonly languages: ReadonlyMap<string, number>;
   private readonly ids: Record<string, number>;
+  private tokenizer: Promise<Encoder> | undefined;
   private readonly merges: () => unknown[];
   private readonly specials = new Map<string, number>();
   private readonly spellings: (string | undefined)[] = [];
@@ -81,6 +86,10 @@ export class Vocabulary {
 
   /** Special tokens are not recognised in `text`: a user's words stay words. */
   async encode(text: string): Promise<number[]> {
+    return (await (this.tokenizer ??= this.loadTokenizer())).encode(text).ids;
+  }
+
+  private async loadTokenizer(): Promise<Encoder> {
     const { Tokenizer } = await import('@huggingface/tokenizers');
     const byteLevel = { type: 'ByteLevel', add_prefix_space: false, use_regex: true };
     const definition = {
@@ -91,7 +100,7 @@ export class Vocabulary {
       post_processor: null,
       added_tokens: [],
     };
-    return new Tokenizer(definition, {}).encode(text).ids;
+    return new Tokenizer(definition, {});
   }
 }
 

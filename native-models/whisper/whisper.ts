@@ -9,6 +9,7 @@ import {
   tensorOf,
   type Compute,
   type Session,
+  type Tensor,
 } from '../onnx/runtime.ts';
 import { audioCacheBytes } from './audio-cache.ts';
 import { AUDIO_POSITIONS, WINDOW_MS } from './config.ts';
@@ -41,6 +42,21 @@ export interface WhisperSetup {
   readonly isLooped: boolean;
   /** What the windows of a batch may take between them. It changes speed and memory, never the words. */
   readonly batchBytes: number;
+}
+
+export function encoderFeeds(
+  samples: Float32Array,
+  rows: number,
+  isThinned: boolean,
+): Record<string, Tensor> {
+  const window = new Float32Array(WINDOW_SAMPLES);
+  window.set(samples);
+  if (rootMeanSquare(samples) < QUIETEST_LEVEL) setLevel(window.subarray(0, samples.length));
+  const lists = Object.entries(framesToEncode(isThinned ? samples.length / SAMPLES_PER_MS : WINDOW_MS, rows));
+  return {
+    samples: tensorOf(window, [1, 1, WINDOW_SAMPLES]),
+    ...Object.fromEntries(lists.map(([name, list]) => [name, intTensor(list, [list.length])])),
+  };
 }
 
 /** A checkpoint's graphs, loaded. */
@@ -101,16 +117,9 @@ export class Whisper {
 
   /** Encodes up to 30 s of samples. */
   async encode(samples: Float32Array, mayThin = true): Promise<Encoded> {
-    const window = new Float32Array(WINDOW_SAMPLES);
-    window.set(samples);
-    if (rootMeanSquare(samples) < QUIETEST_LEVEL) setLevel(window.subarray(0, samples.length));
-    const audioMs = samples.length / SAMPLES_PER_MS;
-    const isThinned = mayThin && this.rows < AUDIO_POSITIONS && audioMs < LONGEST_THINNED_MS;
-    const lists = Object.entries(framesToEncode(isThinned ? audioMs : WINDOW_MS, this.rows));
-    const { encoded, starts } = await this.sessions[0].run({
-      samples: tensorOf(window, [1, 1, WINDOW_SAMPLES]),
-      ...Object.fromEntries(lists.map(([name, list]) => [name, intTensor(list, [list.length])])),
-    });
+    const isThinned =
+      mayThin && this.rows < AUDIO_POSITIONS && samples.length < LONGEST_THINNED_MS * SAMPLES_PER_MS;
+    const { encoded, starts } = await this.sessions[0].run(encoderFeeds(samples, this.rows, isThinned));
     return { values: floatsOf(encoded), starts: intsOf(starts), isThinned };
   }
 

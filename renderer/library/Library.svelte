@@ -4,6 +4,7 @@
   import FileDown from '@lucide/svelte/icons/file-down';
   import FileInput from '@lucide/svelte/icons/file-input';
   import FolderClock from '@lucide/svelte/icons/folder-clock';
+  import GraduationCap from '@lucide/svelte/icons/graduation-cap';
   import Plus from '@lucide/svelte/icons/plus';
   import type { JobOptions } from '../../core/api/preferences.ts';
   import { call, desktop } from '../api.ts';
@@ -18,6 +19,7 @@
   import { askForTranscripts, askToWatch } from '../transfer/files.ts';
   import { addSample, askForPath, chooseMedia, copying } from './adding.svelte.ts';
   import JobFields from './JobFields.svelte';
+  import LearnDialog from './LearnDialog.svelte';
   import ModelsNeeded from './ModelsNeeded.svelte';
   import Queue from './Queue.svelte';
   import RecordingRow from './RecordingRow.svelte';
@@ -26,6 +28,7 @@
   const PAGE = 60;
   let shown = $state(PAGE);
   let filter = $state('');
+  let isLearning = $state(false);
 
   const folded = (text: string): string => text.normalize('NFKC').toLowerCase();
   const isEmpty = $derived(app.library.recordings.length === 0);
@@ -123,6 +126,9 @@
             label={t('Import transcripts from a folder')}
             onclick={askForTranscripts}
           />
+          <button onclick={() => (isLearning = true)}>
+            <GraduationCap size={15} />{t('Learn from my corrections')}
+          </button>
           <button onclick={() => (app.dialog = 'export')}><Download size={15} />{t('Export all')}</button>
         </div>
         {#if recordings.length > 0}
@@ -140,6 +146,7 @@
     {/if}
   </div>
 </main>
+{#if isLearning}<LearnDialog onclose={() => (isLearning = false)} />{/if}
 
 <style>
   img {

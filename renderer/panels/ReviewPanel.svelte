@@ -22,6 +22,7 @@
   const LABELS: Record<Concern['kind'], Words> = {
     damage: 'Damage in the file',
     'no-text': 'Speech without text',
+    unsaid: 'Text that nobody says',
     loop: 'Repetition removed',
     invention: 'Invented text removed',
     script: 'Wrong script',

@@ -4,6 +4,7 @@ import { app } from '../shell/app.svelte.ts';
 import { COMPARE_WORDS } from './compare.ts';
 import { EDITOR_WORDS } from './editor.ts';
 import { KEY_WORDS } from './keys.ts';
+import { LEARNING_WORDS } from './learning.ts';
 import { LIBRARY_WORDS } from './library.ts';
 import { TRANSFER_WORDS } from './transfer.ts';
 import { REMARKS, type Remark } from '../../core/channels/mix.ts';
@@ -15,6 +16,7 @@ const WORDS = {
   ...KEY_WORDS,
   ...TRANSFER_WORDS,
   ...COMPARE_WORDS,
+  ...LEARNING_WORDS,
 } satisfies Record<string, string[]>;
 
 export type Words = keyof typeof WORDS;
@@ -66,14 +68,16 @@ export const size = (bytes: number): string =>
 /** `1:02:03`, or `2:03` within the first hour. */
 export const clock = (timeMs: number): string => clockTime(timeMs).replace(/^00:0?|^0/, '');
 
-export function timeLeft(leftMs: number): string {
+export const timeLeft = (leftMs: number): string => t('{time} left', { time: duration(leftMs) });
+
+export function duration(leftMs: number): string {
   const [unit, value] =
     leftMs < 55_000
       ? ['second', 5 * Math.ceil(leftMs / 5000)]
       : leftMs < 7_200_000
         ? ['minute', Math.round(leftMs / 60_000)]
         : ['hour', Math.round(leftMs / 3_600_000)];
-  return t('{time} left', { time: formatted(value, { style: 'unit', unit, unitDisplay: 'short' }) });
+  return formatted(value, { style: 'unit', unit, unitDisplay: 'short' });
 }
 
 export const remarkText = ({ kind, which }: Remark): string => t(REMARKS[kind], { which });

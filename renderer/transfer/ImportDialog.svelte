@@ -34,10 +34,13 @@
       )}
     </p>
     <p class="fine">SRT · WebVTT · JSON · ELAN · Praat · RTTM · CSV · CTM · STM · Audacity</p>
+    <p class="soft">
+      {t('A TXT or Word file without times is attached: its words are timed from the sound.')}
+    </p>
     <input
       type="file"
       hidden
-      accept={READ_EXTENSIONS.map((extension) => `.${extension}`).join()}
+      accept={[...READ_EXTENSIONS, 'docx'].map((extension) => `.${extension}`).join()}
       bind:this={chooser}
       onchange={({ currentTarget }) => (file = currentTarget.files?.[0])}
     />
