@@ -21,6 +21,17 @@ export interface Diarization {
   readonly exclusive: readonly Turn[];
 }
 
+/** What `finetune speakers` sets, besides the weights. */
+export interface Tuning {
+  /** Added to the clustering's cut: more finds more speakers. */
+  readonly cutShift: number;
+  /** One person's turns are joined across a pause this short. */
+  readonly gapMs: number;
+}
+
+/** A gap below 100 ms is a flicker between frames. */
+export const UNTUNED: Tuning = { cutShift: 0, gapMs: 100 };
+
 export function numberedInOrder({ overlapping, exclusive }: Diarization): Diarization {
   const order = [...new Set(overlapping.map((turn) => turn.speakerId))];
   const renumber = (turn: Turn): Turn => ({ ...turn, speakerId: order.indexOf(turn.speakerId) + 1 });

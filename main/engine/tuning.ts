@@ -19,6 +19,7 @@ import {
   AdaptedLayers,
   addAdapter,
   defineTraining,
+  garbled,
   trainingFeeds,
   varied,
 } from '../../native-models/training/lora.ts';
@@ -76,9 +77,13 @@ export async function tuneWhisper(request: WhisperTuning, onStep: (trained: Trai
     const shuffle = randomFrom(Math.floor(step / usable.length));
     const order = usable.map((index) => [shuffle(), index]).sort(([a], [b]) => a - b);
     const [, index] = order[step % usable.length];
-    const samples = varied(readWav(examples[index].audio), randomFrom(-1 - step));
+    const [random, [prompt, text]] = [randomFrom(-1 - step), texts[index]];
+    const samples = varied(readWav(examples[index].audio), random);
     return Promise.resolve(
-      trainingFeeds(samples, texts[index], { rows, vocabularySize: config.vocabularySize }),
+      trainingFeeds(samples, [prompt, text, garbled(text, random)], {
+        rows,
+        vocabularySize: config.vocabularySize,
+      }),
     );
   };
   await train(session, parameters, request, exampleAt, onStep).finally(() => session.release());

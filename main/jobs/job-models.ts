@@ -18,6 +18,7 @@ import {
 import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
 import { needsPrints, type JobSettings } from './settings.ts';
 import { isFolder } from '../media/find-media.ts';
+import { UNTUNED, type Tuning } from '../../core/turns.ts';
 
 export const CLUSTERING_FILE = 'clustering.json';
 
@@ -45,10 +46,10 @@ export class JobModels {
   }
 
   /** As `finetune speakers` has tuned it, in the folder of its model. */
-  cutShift(): number | undefined {
+  tuning(): Tuning | undefined {
     const path = this.settings.segmentation && join(this.settings.segmentation, CLUSTERING_FILE);
     return path && existsSync(path)
-      ? (JSON.parse(readFileSync(path, 'utf8')) as { cutShift?: number }).cutShift
+      ? { ...UNTUNED, ...(JSON.parse(readFileSync(path, 'utf8')) as Partial<Tuning>) }
       : undefined;
   }
 

@@ -278,7 +278,7 @@ export class Transcriber {
         : undefined;
       return {
         ...(await engine.call('describeVoices', { audioPath, windows, printer }, stage())),
-        cutShift: models.cutShift(),
+        tuning: models.tuning(),
       };
     });
     return engine.call('diarize', { voices, count });

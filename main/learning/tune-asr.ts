@@ -25,7 +25,7 @@ export interface AsrCourse {
   readonly force?: boolean;
 }
 
-export const USUAL_COURSE = { epochs: 5, learningRate: 0.001, holdOut: 'time' } as const;
+export const USUAL_COURSE = { epochs: 8, learningRate: 0.001, holdOut: 'time' } as const;
 /** Weights halfway between the old and the new keep most of the gain, and forget far less (Wortsman et al.'s WiSE-FT). */
 const STRENGTH = 0.5;
 
@@ -138,7 +138,6 @@ export async function tuneAsr(
     return measure === 'WER' ? wer : cer;
   };
   const lesson = { measure, before: await errorOf(base), after: await errorOf(out), curve } as const;
-  if (process.env.KEEP) return lesson;
   closeCourse(out, lesson, {
     base: describeModel(base),
     epochs,

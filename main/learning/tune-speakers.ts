@@ -9,7 +9,7 @@ import { USUAL_COLLAR_MS } from '../../core/scoring/said.ts';
 import { scoreTurns } from '../../core/scoring/speaker-errors.ts';
 import { intersect, type Span } from '../../core/spans.ts';
 import type { Turn } from '../../core/transcript.ts';
-import { ANY_COUNT } from '../../core/turns.ts';
+import { ANY_COUNT, UNTUNED, type Tuning } from '../../core/turns.ts';
 import { fingerprintOf } from '../checksum.ts';
 import { Engine } from '../engine/client.ts';
 import type { ResultOf } from '../engine/messages.ts';
@@ -32,8 +32,11 @@ export interface SpeakerCourse {
 }
 
 const LEARNT_SHARE = 0.85;
-/** The usual cut first, so that it wins a tie. */
-const CUT_SHIFTS = [0, 0.02, -0.02, 0.05, -0.05, 0.08, -0.08];
+/** The usual values come first, and win a tie. The cut stays near its own, as other recordings have other casts. */
+const CHOICES = {
+  gapMs: [UNTUNED.gapMs, 200, 300, 400, 500, 700, 1000],
+  cutShift: [0, 0.02, -0.02, 0.04, -0.04],
+};
 
 /** Tunes the segmentation model and then the clustering's cut on the first part of each recording, and tests on the rest. */
 export async function tuneSpeakers(
@@ -111,9 +114,9 @@ export async function tuneSpeakers(
           reporter.stage('Telling speakers apart'),
         );
       });
-    const errorsOf = async (voices: readonly ResultOf<'describeVoices'>[], cutShift: number | undefined) => {
+    const errorsOf = async (voices: readonly ResultOf<'describeVoices'>[], tuning: Tuning | undefined) => {
       const found = await mapConcurrently(voices, 1, (each) =>
-        engine.call('diarize', { voices: { ...each, cutShift }, count: ANY_COUNT }),
+        engine.call('diarize', { voices: { ...each, tuning }, count: ANY_COUNT }),
       );
       const within = (partOf: (recording: (typeof recordings)[number]) => Span): number =>
         scoreTurns(
@@ -127,14 +130,19 @@ export async function tuneSpeakers(
         ).der;
       return { learnt: within(({ learnt }) => learnt), held: within(({ held }) => held) };
     };
-    const before = await errorsOf(await voicesBy(base), models.cutShift());
+    const before = await errorsOf(await voicesBy(base), models.tuning());
     const voices = await voicesBy(target);
-    const trials = await mapConcurrently(CUT_SHIFTS, 1, (shift) => errorsOf(voices, shift));
-    const best = argmax(trials.map(({ learnt }) => -learnt));
+    let tuning = UNTUNED;
+    for (const [name, values] of Object.entries(CHOICES)) {
+      const options = values.map((value) => ({ ...tuning, [name]: value }));
+      const trials = await mapConcurrently(options, 1, (option) => errorsOf(voices, option));
+      tuning = options[argmax(trials.map(({ learnt }) => -learnt))];
+    }
+    const after = await errorsOf(voices, tuning);
 
     renameSync(target, join(out, ONNX_FILE));
-    writeWhole(join(out, CLUSTERING_FILE), `${JSON.stringify({ cutShift: CUT_SHIFTS[best] })}\n`);
-    const lesson = { measure: 'DER', before: before.held, after: trials[best].held, curve } as const;
+    writeWhole(join(out, CLUSTERING_FILE), `${JSON.stringify(tuning)}\n`);
+    const lesson = { measure: 'DER', before: before.held, after: after.held, curve } as const;
     closeCourse(out, lesson, {
       base: describeModel(base),
       speakerModel: speakerModel && describeModel(speakerModel),

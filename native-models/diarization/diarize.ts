@@ -1,7 +1,7 @@
 import type { Audio } from '../../core/audio.ts';
 import { argmax } from '../../core/numbers.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import type { Diarization, SpeakerCount } from '../../core/turns.ts';
+import { UNTUNED, type Diarization, type SpeakerCount, type Tuning } from '../../core/turns.ts';
 import { frameStartMs, frameWeight, type LocalWindow } from '../speech/segmentation.ts';
 import { clusterVoices } from './clustering.ts';
 import { reconstructBoth } from './reconstruction.ts';
@@ -35,12 +35,8 @@ export interface DescribedVoices {
   readonly voices: readonly Voice[];
   readonly prints: readonly Float32Array[];
   readonly proofMs: number;
-  /** Added to the clustering's cut, so that more means more speakers. */
-  readonly cutShift?: number;
+  readonly tuning?: Tuning;
 }
-
-/** A shorter gap in one person's speech is a flicker between frames, not a pause. */
-const SHORTEST_GAP_MS = 100;
 
 /** Without a printer, the result serves only for one speaker. */
 export async function describeVoices(
@@ -55,11 +51,13 @@ export async function describeVoices(
 }
 
 export function diarize(
-  { durationMs, windows, voices, prints, proofMs, cutShift }: DescribedVoices,
+  { durationMs, windows, voices, prints, proofMs, tuning = UNTUNED }: DescribedVoices,
   count: SpeakerCount,
 ): Diarization {
   const speakers =
-    count.most === 1 ? voices.map(() => 0) : clusterVoices(voices, prints, { count, proofMs, cutShift });
+    count.most === 1
+      ? voices.map(() => 0)
+      : clusterVoices(voices, prints, { count, proofMs, cutShift: tuning.cutShift });
   const runs = runsByWindow(voices);
   // Outside a window's middle, its local speakers vote as whoever they were nearest inside it.
   const labelOf = (window: number, local: number, frame: number): number => {
@@ -71,6 +69,6 @@ export function diarize(
     durationMs,
     weightOf: frameWeight,
     edgeMs: frameStartMs,
-    gapMs: SHORTEST_GAP_MS,
+    gapMs: tuning.gapMs,
   });
 }

@@ -59,13 +59,13 @@ export function defineTraining(layers: AdaptedLayers): void {
   );
 }
 
-/** The text's tokens end with the end token, and each has the same weight. The prompt is given, not learnt. */
+/** The text's tokens end with the end token, and each has the same weight. The decoder is fed the prompt and `given`. */
 export function trainingFeeds(
   samples: Float32Array,
-  [prompt, text]: readonly (readonly number[])[],
+  [prompt, text, given = text]: readonly (readonly number[])[],
   { rows, vocabularySize }: { rows: number; vocabularySize: number },
 ): Record<string, Tensor> {
-  const tokens = [...prompt, ...text.slice(0, -1)];
+  const tokens = [...prompt, ...given.slice(0, -1)];
   const { length } = tokens;
   const targets = new Float32Array(length * vocabularySize);
   text.forEach(
@@ -84,8 +84,12 @@ export function trainingFeeds(
 }
 
 const MOST_SPEED_CHANGE = 0.12;
+const MOST_TILT = 0.7;
+const DROP_OUT_EVERY_MS = 1500;
+const LONGEST_DROP_OUT_MS = 100;
+const GARBLED_SHARE = 0.1;
 
-/** The same speech at another pace, pitch, level and place in the window, so that few hours are not learnt by heart. */
+/** The same speech at another pace, pitch, tone, level and place in the window, with drop-outs, so that few hours are not learnt by heart. */
 export function varied(samples: Float32Array, random: () => number): Float32Array {
   const room = WINDOW_MS * SAMPLES_PER_MS;
   const speed = Math.max(1 + MOST_SPEED_CHANGE * (2 * random() - 1), samples.length / room);
@@ -94,13 +98,23 @@ export function varied(samples: Float32Array, random: () => number): Float32Arra
     Math.floor(random() * Math.min(room - length, 500 * SAMPLES_PER_MS)),
     2 ** (2 * random() - 1.5),
   ];
+  const tilt = MOST_TILT * (2 * random() - 1);
   const result = new Float32Array(lead + length);
   for (let at = 0; at < length; at++) {
     const [before, share] = [Math.floor(at * speed), (at * speed) % 1];
     result[lead + at] = gain * (samples[before] * (1 - share) + samples[before + 1] * share);
   }
+  for (let at = result.length - 1; at > 0; at--) result[at] += tilt * result[at - 1];
+  for (let left = result.length / (DROP_OUT_EVERY_MS * SAMPLES_PER_MS); left > 1; left--) {
+    const at = Math.floor(random() * result.length);
+    result.fill(0, at, at + Math.floor(random() * LONGEST_DROP_OUT_MS * SAMPLES_PER_MS));
+  }
   return result;
 }
+
+/** Some tokens are swapped for others, so that the decoder learns to listen, and not to recite. */
+export const garbled = (text: readonly number[], random: () => number): number[] =>
+  text.map((token) => (random() < GARBLED_SHARE ? text[Math.floor(random() * (text.length - 1))] : token));
 
 /** Adds what was learnt, times `strength`, to a layer's stored weights [outputs, inputs]. */
 export function addAdapter(

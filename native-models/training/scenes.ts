@@ -2,7 +2,7 @@ import { rootMeanSquare, SAMPLES_PER_MS, splice, type Audio } from '../../core/a
 import { soloSpans } from '../../core/editing/speakers.ts';
 import { groupBy } from '../../core/lists.ts';
 import { range } from '../../core/numbers.ts';
-import { intersect, lengthMs, totalMs, type Span } from '../../core/spans.ts';
+import { intersect, lengthMs, totalMs, union, type Span } from '../../core/spans.ts';
 import type { Turn } from '../../core/transcript.ts';
 import { FRAME_MS, frameStartMs, LOCAL_SPEAKERS, WINDOW_FRAMES, WINDOW_MS } from '../speech/segmentation.ts';
 
@@ -52,6 +52,11 @@ export function sceneMaker(
       })),
     )
     .filter(({ solos }) => solos.length > 0);
+  // Annotators differ in how long a pause must be to end a turn, so the pauses are their own.
+  const pausesMs = recordings.flatMap(({ turns }) => {
+    const spoken = union(turns);
+    return spoken.slice(1).map(({ startMs }, index) => startMs - spoken[index].endMs);
+  });
   return (random) => {
     const pick = <T>(items: readonly T[]): T => items[Math.floor(random() * items.length)];
     const windowIn = ({ durationMs }: Audio): Span => {
@@ -84,7 +89,11 @@ export function sceneMaker(
         turns.push({ speakerId, startMs: atMs, endMs: atMs + lengthMs(span) });
         atMs += Math.max(
           lengthMs(span) +
-            Math.floor(random() < OVERLAP_SHARE ? -1000 * random() : 100 + 2500 * random() ** 2),
+            Math.floor(
+              random() < OVERLAP_SHARE
+                ? -1000 * random()
+                : (pausesMs.length > 0 ? pick(pausesMs) : 0) + 3000 * random() ** 6,
+            ),
           100,
         );
       }
