@@ -5,6 +5,7 @@ export type OnProgress = (fraction: number) => void;
 
 export type Stage =
   | 'Downloading'
+  | 'Packing'
   | 'Reading'
   | 'Loading models'
   | 'Finding speech'

@@ -1,12 +1,36 @@
-import type { ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { Socket } from 'node:net';
 import { constants, getPriority, setPriority } from 'node:os';
 
-/** Kills `child` when this process exits, which is how work that cannot be interrupted is cancelled. */
+/**
+ * Has a shell run `command` if this process is killed outright, which no listener hears of. Gives the function that
+ * calls it off. Windows has no such shell, but ends a process's children with it.
+ */
+export function ifKilled(...command: string[]): () => void {
+  if (process.platform === 'win32') return () => undefined;
+  const shell = spawn('/bin/sh', ['-c', 'read -r _; command -p "$@"', 'sh', ...command], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  }).on('error', () => undefined);
+  shell.unref();
+  (shell.stdin as Socket).unref();
+  return () => void shell.kill('SIGKILL');
+}
+
+/** Kills `child` when this process ends, which is how work that cannot be interrupted is cancelled. */
 export function endWithParent<Child extends ChildProcess>(child: Child): Child {
-  const kill = (): void => void child.kill('SIGKILL');
+  if (child.pid === undefined) return child;
+  const callOff = ifKilled('kill', '-9', String(child.pid));
+  const kill = (): void => {
+    child.kill('SIGKILL');
+    callOff();
+  };
   // Ahead of other listeners, so that the child has stopped writing before its files are removed.
   process.prependListener('exit', kill);
-  child.once('close', () => process.off('exit', kill));
+  child.once('exit', () => {
+    process.off('exit', kill);
+    callOff();
+  });
   return child;
 }
 

@@ -2,8 +2,11 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { reasonOf, UserError } from '../core/errors.ts';
+import { ifKilled } from './children.ts';
 
 export type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
+
+export const isDraft = (name: string): boolean => /^\.tapescript-.*\.part$/.test(name);
 
 const drafts = new Set<string>();
 process.once('exit', () => drafts.forEach((draft) => rmSync(draft, { force: true })));
@@ -35,9 +38,7 @@ export function writeWhole(path: string, text: string, mode?: number): void {
   }
 }
 
-/** The same for a file that `make` writes under another name. */
-export async function makeWhole<T>(path: string, make: (draft: string) => Promise<T>): Promise<T> {
-  const draft = draftBeside(path);
+async function throughDraft<T>(path: string, draft: string, make: (draft: string) => Promise<T>): Promise<T> {
   try {
     const result = await make(draft);
     renameSync(draft, path);
@@ -49,5 +50,11 @@ export async function makeWhole<T>(path: string, make: (draft: string) => Promis
   }
 }
 
+/** The same for a large file that `make` writes under another name. Not even a kill leaves a part of it. */
+export function makeWhole<T>(path: string, make: (draft: string) => Promise<T>): Promise<T> {
+  const draft = draftBeside(path);
+  return throughDraft(path, draft, make).finally(ifKilled('rm', '-f', '--', draft));
+}
+
 export const streamWhole = (path: string, content: Content): Promise<void> =>
-  makeWhole(path, (draft) => writeFile(draft, content, { flush: true }));
+  throughDraft(path, draftBeside(path), (draft) => writeFile(draft, content, { flush: true }));

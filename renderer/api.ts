@@ -1,5 +1,5 @@
 import type { CallAnswer, CallName, CallRequest } from '../core/api/contract.ts';
-import type { Added, DesktopBridge, News } from '../core/api/views.ts';
+import type { DesktopBridge, News } from '../core/api/views.ts';
 import { UserError } from '../core/errors.ts';
 
 export const desktop = (window as { tapescript?: DesktopBridge }).tapescript;
@@ -37,9 +37,9 @@ export async function call<Name extends CallName>(
   ).json() as Promise<CallAnswer<Name>>;
 }
 
-export async function upload(file: File): Promise<Added> {
-  const url = urlOf('media', { name: file.name });
-  return (await request(url, { method: 'PUT', body: file })).json() as Promise<Added>;
+export async function upload<Answer>(kind: 'media' | 'models', file: File): Promise<Answer> {
+  const url = urlOf(kind, { name: file.name });
+  return (await request(url, { method: 'PUT', body: file })).json() as Promise<Answer>;
 }
 
 /** The browser connects again by itself after a break. */

@@ -13,6 +13,7 @@ import type {
   Hit,
   LearningView,
   Library,
+  Licence,
   ModelView,
   NameSuggestion,
   Outcome,
@@ -83,6 +84,7 @@ export const REQUESTS = {
 
   learning: nothing,
   steerLearning: z.object({ action: z.enum(['start', 'stop']) }),
+  licences: nothing,
   devices: nothing,
   installCuda: z.object({ path: path.nullable() }),
   models: nothing,
@@ -114,6 +116,7 @@ interface Answers {
   recluster: { readonly speakers: number };
   suggestNames: NameSuggestion[];
   learning: LearningView;
+  licences: Licence[];
   devices: DeviceView;
   models: ModelView[];
   lookUpModel: { readonly id: string; readonly bytes: number };

@@ -43,6 +43,22 @@ export interface Job {
   readonly reason: string | null;
 }
 
+/** What became of a damaged project. Recordings that are not named are as they were. */
+export interface Repair {
+  /** Null if no backup was needed. */
+  readonly backupAtMs: number | null;
+  /** They are as that backup has them. */
+  readonly older: readonly string[];
+  readonly lost: readonly string[];
+}
+
+export interface Licence {
+  readonly name: string;
+  readonly kind: 'program' | 'model' | 'library';
+  readonly licence: string;
+  readonly text: string;
+}
+
 export interface Library {
   readonly name: string;
   readonly folder: string;
@@ -51,6 +67,9 @@ export interface Library {
   readonly recordings: readonly ListedRecording[];
   /** In the order in which they will run. */
   readonly jobs: readonly Job[];
+  readonly repair: Repair | null;
+  /** Why the queue stands still, and why the last backup failed. */
+  readonly troubles: { readonly queue?: string; readonly backup?: string };
 }
 
 export interface Added {
@@ -145,7 +164,8 @@ export interface LearningView {
 
 /** What the back end tells every window. */
 export type News =
-  | { readonly kind: 'library' | 'project' }
+  /** `elsewhere`: another process has written to the project. */
+  | { readonly kind: 'library' | 'project' | 'elsewhere' }
   | { readonly kind: 'models'; readonly models: readonly ModelView[] }
   | { readonly kind: 'progress'; readonly jobId: number; readonly progress: Progress }
   | { readonly kind: 'revision'; readonly recordingId: number; readonly revision: number };

@@ -13,8 +13,7 @@ export interface TokenTime extends Span {
 const REACH_BEFORE_MS = 150;
 const REACH_AFTER_MS = 700;
 /** The first and last words of a phrase are drawn out, so they grow to the edge of its sound if that is near. */
-const LONGEST_HEAD_MS = 250;
-const LONGEST_TAIL_MS = 400;
+const LONGEST_GROWTH_MS = 400;
 const SHORTEST_WORD_MS = 10;
 
 /** Where each word of a chunk lies in the recording, trimmed to the `sounding` stretches. */
@@ -30,11 +29,11 @@ export function placeWords(
   return spans.map((span, index) => {
     const earliestMs = Math.max(
       index > 0 ? spans[index - 1].endMs : chunk[0].startMs,
-      span.startMs - LONGEST_HEAD_MS,
+      span.startMs - LONGEST_GROWTH_MS,
     );
     const latestMs = Math.min(
       spans.at(index + 1)?.startMs ?? last(chunk).endMs,
-      span.endMs + LONGEST_TAIL_MS,
+      span.endMs + LONGEST_GROWTH_MS,
     );
     const around = crop(sounding, { startMs: earliestMs, endMs: latestMs });
     const head = around.find(

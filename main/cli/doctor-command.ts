@@ -6,14 +6,14 @@ import { describeDevices, faultOf, forgetDevices } from '../engine/devices.ts';
 import { modelsFolder } from '../folders.ts';
 import { findFfmpeg } from '../media/ffmpeg.ts';
 import { starterSet } from '../models/catalogue.ts';
-import { installedModels, isInstalled } from '../models/store.ts';
+import { installedModels, isInstalled, isSound } from '../models/store.ts';
 import { SOFTWARE } from '../software.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
 
 export function addDoctorCommand(program: Command, reporter: TerminalReporter): void {
   program
     .command('doctor')
-    .description('test the devices anew, and say what is in use and what is missing')
+    .description('test the devices and models anew, and say what is in use and what is missing')
     .option('--install-cuda [file]', "fetch ONNX Runtime's CUDA provider, or take it from a file")
     .action(async ({ installCuda }: { installCuda?: string | true }) => {
       if (installCuda) {
@@ -29,6 +29,9 @@ export function addDoctorCommand(program: Command, reporter: TerminalReporter): 
       const cudaFault =
         cudaProvider === 'installed' && !hasTriedCuda ? await faultOf('cuda', 0, false) : undefined;
       const lacking = starterSet().filter((source) => !isInstalled(source));
+      const damaged = [];
+      for (const { source } of installedModels())
+        if (!(await isSound(source.id, true))) damaged.push(source.id);
       const rows = [
         ['Software', `${SOFTWARE}, Node.js ${process.versions.node}, ONNX Runtime ${RUNTIME_VERSION}`],
         ['Engine', engineFault ?? 'works'],
@@ -51,9 +54,10 @@ export function addDoctorCommand(program: Command, reporter: TerminalReporter): 
               ],
             ]),
         ['Models', `${installedModels().length} in ${modelsFolder()}`],
+        ...damaged.map((id) => ['Damaged', `${id}; download or import it again`]),
         ...lacking.map(({ id }) => ['Not installed', id]),
       ];
       for (const [name, value] of rows) console.log(`${name.padEnd(15)}${value}`);
-      if (!ffmpeg || engineFault !== undefined) process.exitCode = 1;
+      if (!ffmpeg || engineFault !== undefined || damaged.length > 0) process.exitCode = 1;
     });
 }

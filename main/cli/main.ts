@@ -12,6 +12,8 @@ import { addDoctorCommand } from './doctor-command.ts';
 import { addExportCommand } from './export-command.ts';
 import { addInfoCommand } from './info-command.ts';
 import { addSetCommand } from './set-command.ts';
+import { addLicencesCommand } from './licences-command.ts';
+import { installShippedModels } from '../models/shipped.ts';
 
 const EXIT_FAILURE = 1;
 const EXIT_USAGE = 2;
@@ -36,6 +38,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 const program = new Command('tapescript')
   .description(manifest.description)
   .version(manifest.version)
+  .hook('preAction', () => installShippedModels(reporter))
   .exitOverride();
 addOpenCommand(program, reporter);
 addJobCommands(program, reporter);
@@ -46,6 +49,7 @@ addConvertCommand(program, reporter);
 addInfoCommand(program);
 addModelsCommand(program, reporter);
 addDoctorCommand(program, reporter);
+addLicencesCommand(program);
 
 try {
   // The research commands are loaded only where they may be meant, so that the others start sooner.

@@ -20,7 +20,9 @@ import {
   type MediaFlags,
 } from './media-options.ts';
 import { reportOutcome } from './output.ts';
-import { withProject } from './with-project.ts';
+import { recordingNamed, withProject } from './with-project.ts';
+import { erase } from '../project/erase.ts';
+import { lockProject } from '../project/lock.ts';
 
 interface ImportFlags extends MediaFlags {
   project: string;
@@ -77,8 +79,29 @@ function addImportCommand(program: Command, reporter: Reporter): void {
   );
 }
 
+function addDeleteCommand(program: Command, reporter: Reporter): void {
+  program
+    .command('delete')
+    .description('erase recordings from a project and its backups, for good; their own files stay')
+    .argument('<recordings...>', 'by name or by file')
+    .requiredOption('--project <dir>', 'the project folder')
+    .action((names: string[], flags: { project: string }) =>
+      withProject(flags.project, false, (project) => {
+        const recordingIds = [...new Set(names.map((name) => recordingNamed(project, name)))];
+        const lock = lockProject(project.folder);
+        try {
+          erase(project, recordingIds);
+        } finally {
+          lock.close();
+        }
+        reporter.notice(`${recordingIds.length} erased.`);
+      }),
+    );
+}
+
 export function addProjectCommands(program: Command, reporter: Reporter): void {
   addImportCommand(program, reporter);
+  addDeleteCommand(program, reporter);
   const command: Command = program
     .command('search')
     .description("find words in a project's transcripts")

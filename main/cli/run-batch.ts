@@ -12,8 +12,8 @@ import { findMedia, isFolder, watchMedia } from '../media/find-media.ts';
 import { audioOf, timecodeRuleOf, type MediaFlags } from './media-options.ts';
 import { checkPrintable, layoutOf, print, type LayoutFlags } from './output.ts';
 import type { TerminalReporter } from './terminal-reporter.ts';
-import { projectFolderOf } from '../project/project.ts';
-import { ownFoldersOf } from '../project/sources.ts';
+import { ownFoldersOf, projectFolderOf } from '../project/folder.ts';
+import { tellOfRepair } from './with-project.ts';
 
 export interface BatchFlags extends MediaFlags, LayoutFlags {
   format: Format[];
@@ -79,6 +79,7 @@ export async function runBatch(
     },
     reporter,
   );
+  if (batch.project) tellOfRepair(batch.project);
   let [taken, done, kept] = [0, 0, 0];
   try {
     if (watch) reporter.notice(`Watching ${paths.join(', ')}. Ctrl+C stops.`);

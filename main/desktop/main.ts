@@ -5,6 +5,7 @@ import { messageOf } from '../../core/errors.ts';
 import { isMediaName } from '../../core/media-names.ts';
 import { Supervisor } from './supervisor.ts';
 import { isOwn, openWindow } from './window.ts';
+import { CLOSED_NETWORK } from './switches.ts';
 
 const backEndFolder = app.isPackaged
   ? join(process.resourcesPath, 'back-end')
@@ -87,9 +88,7 @@ const ownPaths = process.argv
 
 if (app.requestSingleInstanceLock({ paths: ownPaths })) {
   app.enableSandbox();
-  // Chromium can look up no name and use no proxy. Models are downloaded by the back end.
-  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND, EXCLUDE 127.0.0.1');
-  app.commandLine.appendSwitch('no-proxy-server');
+  for (const [name, value] of Object.entries(CLOSED_NETWORK)) app.commandLine.appendSwitch(name, value);
   // Electron's default menu would offer reloading and the developer tools meanwhile.
   Menu.setApplicationMenu(null);
 

@@ -9,6 +9,7 @@ import { withArchive } from '../archive.ts';
 import { removeFolder, runtimeFolder, scratchFile } from '../folders.ts';
 import { PROVIDER_FILE, providerFolder, providerState, RUNTIME_VERSION } from './cuda-provider.ts';
 import { forgetDevices } from './devices.ts';
+import { fetchFromNetwork } from '../network.ts';
 
 const PACKAGE = 'microsoft.ml.onnxruntime.gpu.linux';
 const LIBRARIES = [PROVIDER_FILE, 'libonnxruntime_providers_shared.so'];
@@ -19,7 +20,7 @@ async function download(target: string, reporter: Reporter): Promise<void> {
   const feed = process.env.TAPESCRIPT_NUGET ?? 'https://api.nuget.org/v3-flatcontainer';
   const url = `${feed}/${PACKAGE}/${RUNTIME_VERSION}/${PACKAGE}.${RUNTIME_VERSION}.nupkg`;
   try {
-    const { ok, status, body, headers } = await fetch(url);
+    const { ok, status, body, headers } = await fetchFromNetwork(url);
     if (!ok || !body) throw new Error(`HTTP ${status}`);
     const size = Number(headers.get('content-length'));
     reporter.notice(`Downloading the CUDA provider${size ? ` (${prettyBytes(size)})` : ''}`);

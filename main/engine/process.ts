@@ -1,6 +1,5 @@
 import { messageOf, UserError } from '../../core/errors.ts';
 import type { OnProgress } from '../../core/progress.ts';
-import { removeFolder } from '../folders.ts';
 import type { Call, EngineSettings, Reply } from './messages.ts';
 import { Operations } from './operations.ts';
 
@@ -30,8 +29,4 @@ process.on('message', (call: Call) => void answer(call));
 // Ctrl+C reaches the whole process group. It is the parent's to act on, or it would report a crash.
 process.on('SIGINT', () => undefined);
 
-// The parent was killed outright, and could not remove the decoded audio itself.
-process.on('disconnect', () => {
-  removeFolder(settings.scratch);
-  process.exit();
-});
+process.on('disconnect', () => process.exit());

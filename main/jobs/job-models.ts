@@ -15,7 +15,7 @@ import {
   WESPEAKER,
   type ModelSource,
 } from '../models/catalogue.ts';
-import { install, isInstalled, pathOf, wasUnavailable } from '../models/store.ts';
+import { install, isInstalled, isSound, pathOf, wasUnavailable } from '../models/store.ts';
 import { needsPrints, type JobSettings } from './settings.ts';
 import { isFolder } from '../media/find-media.ts';
 import { UNTUNED, type Tuning } from '../../core/turns.ts';
@@ -75,7 +75,7 @@ export class JobModels {
       (lastResort.length > 0 ? await this.firstToBeHad([best, ...lastResort]) : undefined);
     if (!chosen) return this.require(best);
     if (chosen !== best) this.suggest(best, `Using ${chosen.id}. ${best.id} would suit this job better`);
-    return pathOf(chosen);
+    return this.require(chosen);
   }
 
   /** Ask for this last: the default is fetched only along with other models, on a first run. */
@@ -91,7 +91,7 @@ export class JobModels {
     }
     if (this.hasDownloaded) await this.firstToBeHad([CAMPPLUS]);
     if (!speakers || !needsPrints(speakers)) return undefined;
-    if (isInstalled(CAMPPLUS)) return pathOf(CAMPPLUS);
+    if (isInstalled(CAMPPLUS)) return this.require(CAMPPLUS);
     this.suggest(CAMPPLUS, 'No speaker model is installed. CAM++ would tell voices apart better and faster');
     return undefined;
   }
@@ -111,7 +111,10 @@ export class JobModels {
   }
 
   private async require(source: ModelSource): Promise<string> {
-    if (isInstalled(source)) return pathOf(source);
+    if (isInstalled(source)) {
+      if (await isSound(source.id)) return pathOf(source);
+      throw new UserError(`The model ${source.id} is damaged. Remove it, and download or import it again.`);
+    }
     if (this.settings.download === 'ask') throw new ConsentNeeded(source);
     if (this.settings.download === 'refuse') {
       throw new UserError(
@@ -130,7 +133,7 @@ export class JobModels {
         await this.require(source);
         return source;
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof UserError) || isInstalled(source)) throw error;
       }
     }
     return undefined;

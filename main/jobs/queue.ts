@@ -13,6 +13,7 @@ import { Transcriber } from './transcriber.ts';
 import { readPreferences } from '../workstation/preferences-file.ts';
 
 const PROGRESS_INTERVAL_MS = 200;
+const RETRY_MS = 2000;
 
 const STATE_AFTER = { pause: 'paused', cancel: 'cancelled', resume: 'queued' } as const;
 
@@ -20,6 +21,9 @@ const STATE_AFTER = { pause: 'paused', cancel: 'cancelled', resume: 'queued' } a
 export class Queue {
   /** The last word of the running job, for a window that opens meanwhile. */
   progress: News | undefined;
+  /** Why it stands still: not even a job's state can be stored. It goes on by itself when that passes. */
+  trouble: string | undefined;
+  private retry: NodeJS.Timeout | undefined;
   private running: { job: StoredJob; stop: AbortController; finished: Promise<void> } | undefined;
   /** Kept while jobs have the same settings, so that the models are loaded once. */
   private loaded: { key: string; transcriber: Transcriber } | undefined;
@@ -44,13 +48,34 @@ export class Queue {
     private readonly project: Project,
     private readonly cache: PlaybackCache,
   ) {
-    project.jobs.requeue('running');
-    this.retryWaiting();
+    this.takeUp();
   }
 
   /** Call after any change to the jobs. A range does not wait for a whole recording, which goes on afterwards. */
   advance(): void {
     if (this.isClosed) return;
+    if (!this.retry) this.unlessStalled(() => this.startNext());
+    this.project.tell({ kind: 'library' });
+  }
+
+  private takeUp(): void {
+    this.retry = this.trouble = undefined;
+    this.unlessStalled(() => {
+      if (!this.running) this.project.jobs.requeue('running');
+    });
+    this.retryWaiting();
+  }
+
+  private unlessStalled(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.trouble = messageOf(error);
+      this.retry ??= setTimeout(() => this.takeUp(), RETRY_MS);
+    }
+  }
+
+  private startNext(): void {
     const { jobs } = this.project;
     const next = jobs.list().find(({ state }) => state === 'queued');
     if (this.running) {
@@ -65,11 +90,10 @@ export class Queue {
       });
       this.running = { job: next, stop, finished };
     } else this.unload();
-    this.project.tell({ kind: 'library' });
   }
 
   retryWaiting(): void {
-    this.project.jobs.requeue('waiting');
+    this.unlessStalled(() => this.project.jobs.requeue('waiting'));
     this.advance();
   }
 
@@ -93,6 +117,7 @@ export class Queue {
     this.isClosed = true;
     this.interrupt();
     await this.running?.finished;
+    clearTimeout(this.retry);
   }
 
   private interrupt(state?: Job['state']): void {
@@ -125,8 +150,10 @@ export class Queue {
     } catch (error) {
       // Whoever stopped the job has said what becomes of it.
       if (signal.aborted) return;
-      if (error instanceof ConsentNeeded) project.jobs.setState(id, 'waiting', error.source.id);
-      else project.jobs.setState(id, 'failed', messageOf(error));
+      this.unlessStalled(() => {
+        if (error instanceof ConsentNeeded) project.jobs.setState(id, 'waiting', error.source.id);
+        else project.jobs.setState(id, 'failed', messageOf(error));
+      });
       if (!(error instanceof MediaError || error instanceof ConsentNeeded)) this.unload();
     }
   }

@@ -31,6 +31,9 @@ import {
 } from '../../core/alignment/align.ts';
 import { readScript } from '../../core/alignment/script.ts';
 
+/** Joining all the text so far takes longer as it grows, so it is shown less often. */
+const MOST_SHOWING_SHARE = 0.05;
+
 const NOTHING: Recognised = { words: [], doubts: [] };
 
 /** A decoded recording, and what is already known of it. */
@@ -310,11 +313,15 @@ export class Transcriber {
     const onProgress = reporter.stage(recognition.translate ? 'Translating' : 'Transcribing');
     const { all } = this.engines;
     const fractions = all.map(() => 0);
+    let showsFromMs = 0;
     const onChunk = ({ index, ...result }: PartOf<'recognise'>): void => {
       findings.set(`chunk ${index}`, result);
       const isNext = results.indexOf(undefined) === index;
       results[index] = result;
-      if (isNext && results.includes(undefined)) onText?.(joinChunks(plan, results, durationMs), false);
+      const startedMs = performance.now();
+      if (!isNext || !results.includes(undefined) || startedMs < showsFromMs) return;
+      onText?.(joinChunks(plan, results, durationMs), false);
+      showsFromMs = startedMs + (performance.now() - startedMs) / MOST_SHOWING_SHARE;
     };
     await Promise.all(
       all.map((each, gpu) => {

@@ -18,6 +18,7 @@ import { findSlips, withInput, type Slip } from './evening.ts';
 import { MediaError, runFfmpeg } from './ffmpeg.ts';
 import { mixing, soundCopyAt, trimmedTo, type Input, type Output } from './mixer.ts';
 import { probeMedia, unreadable, type Probe } from './probe.ts';
+import { checkLength, LONGEST_RECORDING_MS, tooLong, whileInPlace } from './limits.ts';
 
 /** All that it takes to read a file the same way again. */
 export interface Reading {
@@ -62,9 +63,13 @@ export function channelsFor(path: string, { tracks }: Probe, choice: AudioChoice
  * Writes a recording to `target` as 16 kHz mono floats: one source, or several stacked. Most files take one pass.
  * The channels are metered meanwhile, and only a file that turns out to be awkward is read again.
  */
-export async function decodeMedia(path: string, target: string, options: DecodeOptions): Promise<Decoded> {
+export const decodeMedia = (path: string, target: string, options: DecodeOptions): Promise<Decoded> =>
+  whileInPlace(path, () => decodeWhole(path, target, options));
+
+async function decodeWhole(path: string, target: string, options: DecodeOptions): Promise<Decoded> {
   const { choice, signal, soundCopy } = options;
   const probe = await probeMedia(path, signal);
+  await checkLength(path, probe, signal);
   const channels = channelsFor(path, probe, choice);
   const even = evenMix(channels);
   const write = (input: Input, mix: Mix, meter?: ChannelMeter) =>
@@ -120,7 +125,9 @@ export function decodeRange(
   watch: Watch,
 ): Promise<Decoded> {
   return withInput(path, reading.probe, reading.slips, watch.signal, async (input) => {
-    const { durationMs } = await writeMix(path, input, { target, mix: reading.mix, range }, watch);
+    const { durationMs } = await whileInPlace(path, () =>
+      writeMix(path, input, { target, mix: reading.mix, range }, watch),
+    );
     return { durationMs, reading, damaged: [], damage: null, parties: undefined };
   });
 }
@@ -154,12 +161,16 @@ async function writeMix(
     });
 
   const log = new DecodeLog();
+  const overrun = new AbortController();
   let rest: Uint8Array = new Uint8Array();
   try {
     const exitCode = await runFfmpeg(mixing(input, outputs), {
-      signal,
+      signal: signal ? AbortSignal.any([signal, overrun.signal]) : overrun.signal,
       onLog: log.read,
-      onWritten: (timeMs) => onProgress(timeMs / (input.probe.statedMs || Infinity)),
+      onWritten(timeMs) {
+        if (timeMs > LONGEST_RECORDING_MS + 1000) overrun.abort(tooLong(name));
+        onProgress(timeMs / (input.probe.statedMs || Infinity));
+      },
       onBytes(bytes) {
         const joined = new Uint8Array(Buffer.concat([rest, bytes]));
         metered?.meter.hear(new Float32Array(joined.buffer, 0, joined.length >> 2));

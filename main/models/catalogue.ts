@@ -12,6 +12,8 @@ export interface ModelSource {
   readonly sha256?: string;
   /** About how much there is to download, so that a window can ask before it uses the network. */
   readonly bytes?: number;
+  /** As its makers state it. */
+  readonly licence?: string;
 }
 
 /** What an ONNX model is called in its folder, whatever its name on the hub. */
@@ -21,6 +23,7 @@ export const TURBO: ModelSource = {
   id: 'openai/whisper-large-v3-turbo',
   kind: 'whisper',
   bytes: 1621e6,
+  licence: 'MIT',
   revision: '41f01f3fe87f28c78e2fbf8b568835947dd65ed9',
 };
 
@@ -28,6 +31,7 @@ export const SMALL: ModelSource = {
   id: 'openai/whisper-small',
   kind: 'whisper',
   bytes: 969e6,
+  licence: 'Apache-2.0',
   revision: '973afd24965f72e36ca33b3055d56a652f456b4d',
 };
 
@@ -41,6 +45,7 @@ export const SEGMENTATION: ModelSource = {
   id: 'onnx-community/pyannote-segmentation-3.0',
   kind: 'onnx',
   bytes: 6e6,
+  licence: 'MIT',
   revision: '733a93b6473d019a773298e08cefa686894b1854',
   file: 'onnx/model.onnx',
   sha256: '057ee564753071c0b09b5b611648b50ac188d50846bff5f01e9f7bbf1591ea25',
@@ -50,6 +55,7 @@ export const CAMPPLUS: ModelSource = {
   id: 'csukuangfj/speaker-embedding-models',
   kind: 'onnx',
   bytes: 28e6,
+  licence: 'Apache-2.0',
   revision: '0743f301363dec56491a490f6d6cbc9d67f9a3bf',
   file: '3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx',
   sha256: 'aa3cfc16963a10586a9393f5035d6d6b57e98d358b347f80c2a30bf4f00ceba2',
@@ -59,6 +65,7 @@ export const SILERO: ModelSource = {
   id: 'onnx-community/silero-vad',
   kind: 'onnx',
   bytes: 2e6,
+  licence: 'MIT',
   revision: 'e71cae966052b992a7eca6b17738916ce0eca4ec',
   file: 'onnx/model.onnx',
 };
@@ -86,6 +93,9 @@ export const CATALOGUE = new Map([
   [CAMPPLUS, 'Voice prints (CAM++)'],
   [SILERO, 'Voice detection with --vad silero'],
 ]);
+
+/** Of a model that the workstation has taught from a project's corrections. */
+export const LEARNT_ID = /^local\/learnt-(\d+)$/;
 
 const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*(?:(?:\/\w[\w.-]*)+\.onnx)?$/;
 

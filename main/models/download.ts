@@ -11,6 +11,8 @@ import { checksumOf } from '../checksum.ts';
 import { removeFolder } from '../folders.ts';
 import type { ModelSource } from './catalogue.ts';
 import { listModelFiles, refusal, type RemoteFile } from './hub.ts';
+import { fetchFromNetwork } from '../network.ts';
+import { seal } from './seal.ts';
 
 type Transfer = RemoteFile & { readonly signal: AbortSignal | undefined };
 
@@ -51,6 +53,7 @@ export async function downloadModel(
       const whole = join(staging, 'whole');
       mkdirSync(whole, { recursive: true });
       for (const file of files) renameSync(partOf(file), join(whole, file.name));
+      await seal(whole);
       renameSync(whole, target);
     }
     removeFolder(staging);
@@ -79,7 +82,10 @@ async function downloadFile(file: Transfer, path: string, onBytes: (bytes: numbe
 
 async function fetchFrom(offset: number, file: Transfer, path: string, onBytes: (bytes: number) => void) {
   const range: Record<string, string> = offset > 0 ? { range: `bytes=${offset}-` } : {};
-  const response = await fetch(file.url, { headers: { ...file.headers, ...range }, signal: file.signal });
+  const response = await fetchFromNetwork(file.url, {
+    headers: { ...file.headers, ...range },
+    signal: file.signal,
+  });
   if (!response.ok || !response.body) throw new Error(refusal(response.status));
   // A server that ignores the range sends the file from its start.
   const resumes = response.status === 206;

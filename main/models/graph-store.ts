@@ -1,12 +1,28 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { graphsFolder, removeFolder } from '../folders.ts';
 import { digestOf } from '../checksum.ts';
+import { stampsOf } from './seal.ts';
 
 const digest = (text: string): string => digestOf(text).slice(0, 12);
 
 const homeOf = (checkpoint: string): string =>
   join(graphsFolder(), `${basename(checkpoint).slice(0, 60)}-${digest(resolve(checkpoint))}`);
+
+const STAMPS_FILE = '.stamps';
+
+/** Damaged weights would load, and give wrong words. */
+const isUntouched = (folder: string): boolean =>
+  existsSync(join(folder, STAMPS_FILE)) &&
+  readFileSync(join(folder, STAMPS_FILE), 'utf8') === stampsOf(folder);
 
 export interface GraphRecipe {
   readonly checkpoint: string;
@@ -22,12 +38,14 @@ export function cachedGraphs({ checkpoint, variant, version, build }: GraphRecip
   const home = homeOf(checkpoint);
   const name = `${variant}.${digest(version)}`;
   const target = join(home, name);
-  if (existsSync(target)) return target;
+  if (isUntouched(target)) return target;
   const staging = mkdtempSync(join(scratch, 'graphs-'));
   build(staging);
+  writeFileSync(join(staging, STAMPS_FILE), stampsOf(staging), { flush: true });
   mkdirSync(home, { recursive: true });
   for (const other of readdirSync(home)) {
-    if (other.startsWith(`${variant}.`) && other !== name) removeFolder(join(home, other));
+    if (other.startsWith(`${variant}.`) && (other !== name || !isUntouched(target)))
+      removeFolder(join(home, other));
   }
   try {
     renameSync(staging, target);

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { HubApiError, listFiles, type ListFileEntry } from '@huggingface/hub';
 import { reasonOf, UserError } from '../../core/errors.ts';
 import { checkpointPaths, ONNX_FILE, type ModelSource } from './catalogue.ts';
+import { fetchFromNetwork } from '../network.ts';
 
 export interface RemoteFile {
   readonly url: string;
@@ -25,7 +26,7 @@ export async function listModelFiles(source: ModelSource): Promise<RemoteFile[]>
   const entries: ListFileEntry[] = [];
   try {
     const request: typeof fetch = (url) =>
-      fetch(url, { headers, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
+      fetchFromNetwork(url as string, { headers, signal: AbortSignal.timeout(LISTING_TIMEOUT_MS) });
     for await (const entry of listFiles({
       repo: { type: 'model', name },
       revision,

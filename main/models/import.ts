@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, openAsBlob, readdirSync, statSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
 import { basename, dirname, extname, join, parse, resolve } from 'node:path';
 import { UserError } from '../../core/errors.ts';
 import { checksumOf } from '../checksum.ts';
@@ -12,7 +13,9 @@ import {
   sourceOf,
   type ModelSource,
 } from './catalogue.ts';
-import { idOfFolder, installCopy, isInstalled } from './store.ts';
+import { damagedFileIn } from './seal.ts';
+import { idOfFolder, installFrom, isSound } from './store.ts';
+import { isModelPack } from '../../core/model-pack.ts';
 
 interface Found {
   readonly source: ModelSource;
@@ -21,12 +24,14 @@ interface Found {
 }
 
 /**
- * Copies models from a disk into the store: a Whisper checkpoint's folder, an ONNX speaker model, or the models
- * folder of another machine. Each is checked first. Gives their ids.
+ * Copies models from a disk into the store: a pack, a Whisper checkpoint's folder, an ONNX speaker model, or the
+ * models folder of another machine. Each is checked first. Gives their ids.
  */
 export async function importModels(typed: string): Promise<string[]> {
   const path = resolve(typed);
   if (!existsSync(path)) throw new UserError(`${typed}: no such file or folder.`);
+  if (statSync(path).isFile() && (await isModelPack(await openAsBlob(path))))
+    return (await import('./pack.ts')).installPack(typed, createReadStream(path, { highWaterMark: 1 << 20 }));
   const own = await modelAt(path);
   const inside =
     own || !statSync(path).isDirectory() ? [] : readdirSync(path).filter((name) => name.includes('--'));
@@ -35,21 +40,27 @@ export async function importModels(typed: string): Promise<string[]> {
   );
   if (models.length === 0)
     throw new UserError(
-      `${typed} is not a model. Choose a Whisper folder with config.json and model.safetensors, an .onnx file, or a models folder.`,
+      `${typed} is not a model. Choose a pack, a Whisper folder with config.json and model.safetensors, an .onnx file, or a models folder. PyTorch's .bin files are never read, as they can run code.`,
     );
   const engine = new Engine(1);
   try {
     for (const { source, files } of models) {
-      if (isInstalled(source) && source.id.startsWith('local/'))
+      const isThere = await isSound(source.id, true);
+      if (isThere && source.id.startsWith('local/'))
         throw new UserError(
           `A model named ${source.id} is installed. Remove it first, or rename the new one.`,
         );
-      if (isInstalled(source)) continue;
+      if (isThere) continue;
       const [first] = files.values();
+      const damaged = await damagedFileIn(dirname(first), true);
+      if (damaged) throw new UserError(`${join(dirname(first), damaged)} is damaged.`);
       if (source.kind === 'whisper') await engine.call('checkCheckpoint', { folder: dirname(first) });
       else if (source !== SEGMENTATION && source !== SILERO)
         await engine.call('load', { whisper: undefined, speakerModel: first });
-      await installCopy(source, files);
+      await installFrom(source.id, async (folder) => {
+        for (const [name, file] of files) await copyFile(file, join(folder, name));
+        return undefined;
+      });
     }
   } finally {
     engine.stop();

@@ -1,20 +1,24 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sum } from '../../core/numbers.ts';
 import type { Reporter } from '../../core/progress.ts';
 import { modelsFolder, removeFolder } from '../folders.ts';
 import { ONNX_FILE, sourceOf, type ModelSource } from './catalogue.ts';
 import { removeGraphs } from './graph-store.ts';
+import { isFolder } from '../media/find-media.ts';
+import { damagedFileIn, seal, type SealedFile } from './seal.ts';
 
 // The hub ignores letter case in ids, and allows no double hyphen in them.
 const folderName = (id: string): string => id.toLowerCase().replaceAll('/', '--');
 export const idOfFolder = (name: string): string => name.replaceAll('--', '/');
-const folderOf = (id: string): string => join(modelsFolder(), folderName(id));
+export const folderOf = (id: string): string => join(modelsFolder(), folderName(id));
 const stagingOf = (id: string): string => join(modelsFolder(), '.downloading', folderName(id));
 const failureMarkOf = (id: string): string => join(modelsFolder(), '.unavailable', folderName(id));
 
 export const isInstalled = ({ id }: ModelSource): boolean => existsSync(folderOf(id));
+
+export const isSound = async (id: string, isThorough = false): Promise<boolean> =>
+  existsSync(folderOf(id)) && (await damagedFileIn(folderOf(id), isThorough)) === undefined;
 
 /** A checkpoint's folder, or an ONNX model's file. */
 export const pathOf = ({ id, kind }: ModelSource): string =>
@@ -29,8 +33,10 @@ export function describeModel(path: string): string {
 /** Whether a download of this model has failed. Jobs that can do without it then leave the network alone. */
 export const wasUnavailable = ({ id }: ModelSource): boolean => existsSync(failureMarkOf(id));
 
+/** Downloads a model, unless it is there and sound. */
 export async function install(source: ModelSource, reporter: Reporter, signal?: AbortSignal): Promise<void> {
-  if (isInstalled(source)) return;
+  if (await isSound(source.id, true)) return;
+  removeFolder(folderOf(source.id));
   // Loaded only now: most runs download nothing, and start sooner without it.
   const { downloadModel } = await import('./download.ts');
   const mark = failureMarkOf(source.id);
@@ -50,12 +56,17 @@ export async function install(source: ModelSource, reporter: Reporter, signal?: 
   }
 }
 
-/** Installs files from a disk, given by their names in the model's folder. */
-export async function installCopy({ id }: ModelSource, files: ReadonlyMap<string, string>): Promise<void> {
+/** `fill` writes the model's files into a folder, and may say what they hold. The model appears only when whole. */
+export async function installFrom(
+  id: string,
+  fill: (folder: string) => Promise<readonly SealedFile[] | undefined>,
+): Promise<void> {
   const staging = `${stagingOf(id)}.copy`;
+  removeFolder(staging);
   try {
     mkdirSync(staging, { recursive: true });
-    for (const [name, path] of files) await copyFile(path, join(staging, name));
+    await seal(staging, await fill(staging));
+    removeFolder(folderOf(id));
     renameSync(staging, folderOf(id));
   } finally {
     removeFolder(staging);
@@ -67,7 +78,7 @@ export function installedModels(): { source: ModelSource; bytes: number }[] {
   return entries.flatMap((name) => {
     const folder = join(modelsFolder(), name);
     const source = sourceOf(idOfFolder(name), existsSync(join(folder, ONNX_FILE)) ? 'onnx' : 'whisper');
-    return source
+    return source && isFolder(folder)
       ? { source, bytes: sum(readdirSync(folder).map((file) => statSync(join(folder, file)).size)) }
       : [];
   });

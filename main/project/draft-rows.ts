@@ -80,15 +80,17 @@ export function readTable<Name extends Table>(
 export function writeEdit(database: Database, recordingId: number, edit: Edit): void {
   for (const table of TABLES)
     for (const change of edit[table]) writeChange(database, recordingId, table, change);
-  for (const { id, after } of edit.paragraphs) {
-    if (after?.text === undefined) continue;
-    database.run(
-      'INSERT OR REPLACE INTO search (rowid, terms) VALUES ((SELECT searchId FROM paragraphs WHERE recordingId = ? AND id = ?), ?)',
-      recordingId,
-      id,
-      searchTerms(after.text).join(' '),
-    );
-  }
+  for (const { id, after } of edit.paragraphs)
+    if (after?.text !== undefined) indexParagraph(database, recordingId, id, after.text);
+}
+
+export function indexParagraph(database: Database, recordingId: number, id: number, text: string): void {
+  database.run(
+    'INSERT OR REPLACE INTO search (rowid, terms) VALUES ((SELECT searchId FROM paragraphs WHERE recordingId = ? AND id = ?), ?)',
+    recordingId,
+    id,
+    searchTerms(text).join(' '),
+  );
 }
 
 function writeChange(

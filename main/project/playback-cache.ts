@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Preparation } from '../../core/api/views.ts';
 import { messageOf } from '../../core/errors.ts';
@@ -9,7 +9,8 @@ import { channelsFor, decodeMedia, type Decoded } from '../media/decode.ts';
 import { measurePeaks } from '../media/peaks.ts';
 import { copyPicture } from '../media/picture.ts';
 import type { Project } from './project.ts';
-import { CACHE_FOLDER } from './sources.ts';
+import { makeWhole } from '../write-whole.ts';
+import { CACHE_FOLDER } from './folder.ts';
 import type { AudioChoice } from '../../core/channels/tracks.ts';
 import { probeMedia } from '../media/probe.ts';
 
@@ -149,7 +150,7 @@ export class PlaybackCache {
       const decoded = await decodeMedia(path, audioPath, { ...options, soundCopy });
       const { durationMs, damage, reading } = decoded;
       const peaks = await withAudioFile(audioPath, (audio) => measurePeaks(audio, durationMs));
-      writeFileSync(this.pathOf(recordingId, 'peaks'), peaks, { flush: true });
+      writeFileSync(this.pathOf(recordingId, 'peaks'), peaks, { flush: true, mode: 0o600 });
       // A timecode that a person has set or cleared stays so.
       const timecode =
         recordings.get(recordingId).timecode ?? (recording.durationMs === 0 ? reading.probe.timecode : null);
@@ -176,21 +177,12 @@ export class PlaybackCache {
   }
 
   /** A copy appears only when it is whole. */
-  private async writeWhole<T>(
-    recordingId: number,
-    copy: Copy,
-    write: (target: string) => Promise<T>,
-  ): Promise<T> {
-    const part = `${this.pathOf(recordingId, copy)}.part`;
+  private writeWhole<T>(recordingId: number, copy: Copy, write: (target: string) => Promise<T>): Promise<T> {
     mkdirSync(this.folderOf(recordingId), { recursive: true, mode: 0o700 });
-    // The ffmpeg of a back end that was killed may still be writing to the old one.
-    rmSync(part, { force: true });
-    try {
-      const result = await write(part);
-      renameSync(part, this.pathOf(recordingId, copy));
-      return result;
-    } finally {
-      rmSync(part, { force: true });
-    }
+    return makeWhole(this.pathOf(recordingId, copy), (draft) => {
+      // ffmpeg keeps the permissions of a file that is there.
+      writeFileSync(draft, '', { mode: 0o600 });
+      return write(draft);
+    });
   }
 }

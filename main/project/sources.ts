@@ -10,13 +10,8 @@ import { MediaError } from '../media/ffmpeg.ts';
 import { checkReadable } from '../media/probe.ts';
 import { findMedia } from '../media/find-media.ts';
 import type { Recordings, Source, StoredRecording } from './recordings.ts';
-
-export const CACHE_FOLDER = 'playback-cache';
-const COPIES_FOLDER = 'imported-media';
-
-/** The sound in these is no new recording. */
-export const ownFoldersOf = (projectFolder: string): Set<string> =>
-  new Set([CACHE_FOLDER, COPIES_FOLDER].map((name) => join(projectFolder, name)));
+import { makeWhole } from '../write-whole.ts';
+import { COPIES_FOLDER, ownFoldersOf } from './folder.ts';
 
 export interface Admission {
   readonly outcome: 'added' | 'relinked' | 'already there' | 'unknown';
@@ -119,7 +114,9 @@ export class Sources {
     const path = join(home, name.replace(/[<>:"/\\|?*\p{Cc}]|^\.+$|^$/gu, '_'));
     let added: Added | undefined;
     try {
-      await pipeline(bytes, createWriteStream(path, { mode: 0o600, flush: true }));
+      await makeWhole(path, (draft) =>
+        pipeline(bytes, createWriteStream(draft, { mode: 0o600, flush: true })),
+      );
       added = await this.admitAll([path], onAdded);
       if (added.recordingIds.length > 0)
         this.recordings.update(added.recordingIds[0], { name: parse(name.replaceAll('/', '_')).name });

@@ -60,6 +60,7 @@ export function apiOf(workstation: Workstation): Hono<Env> {
 
   // Ids mean something only within a project, so a window that has missed a switch must not go on.
   api.use(async (context, next) => {
+    await workstation.reopening;
     const expected = context.req.query('project');
     if (expected === undefined || expected === workstation.open.project.folder) return next();
     return context.json({ error: 'Another project has been opened.' }, 409);
@@ -96,6 +97,8 @@ export function apiOf(workstation: Workstation): Hono<Env> {
       await open.add((onAdded) => open.project.sources.admitCopy(name, context.env.incoming, onAdded)),
     );
   });
+
+  api.put('/models', async (context) => context.json(await workstation.models.import(context.env.incoming)));
 
   api.put('/recordings/:id{\\d+}/transcript', limitTo(MOST_TRANSCRIPT_BYTES), async (context) => {
     const { open } = workstation;

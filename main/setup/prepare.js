@@ -1,11 +1,9 @@
 // Plain JavaScript, as this runs before there is anything to compile TypeScript with.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-
-const root = fileURLToPath(new URL('../..', import.meta.url));
+import { manifestOf, root, runtimeFolders, UNBUNDLED, writeLicences } from './packages.js';
 
 /**
  * Does `work` unless the stamp shows that it was done for this `state`.
@@ -38,8 +36,8 @@ function installPackages() {
 
 async function build() {
   const esbuild = await import('esbuild');
-  // Bundled packages load several times faster than their thousand files. fontkit reads tables from its own folders.
-  const shared = { absWorkingDir: root, bundle: true, external: ['electron', 'fontkit'] };
+  // Bundled packages load several times faster than their thousand files.
+  const shared = { absWorkingDir: root, bundle: true, external: ['electron', ...UNBUNDLED] };
   /** @type {import('esbuild').BuildOptions} */
   const forNode = {
     ...shared,
@@ -52,17 +50,21 @@ async function build() {
     logLevel: 'error',
   };
   for (const name of existsSync(join(root, 'dist')) ? readdirSync(join(root, 'dist')) : [])
-    if (name.startsWith('part-')) rmSync(join(root, 'dist', name));
+    if (name.startsWith('part-') || name === 'node_modules')
+      rmSync(join(root, 'dist', name), { recursive: true });
   // In parts, so that a command does not read the libraries of all the others.
-  await esbuild.build({
+  const command = await esbuild.build({
     ...forNode,
+    metafile: true,
     entryPoints: { cli: 'main/cli/main.ts' },
     splitting: true,
     chunkNames: 'part-[hash]',
   });
-  await esbuild.build({
+  const others = await esbuild.build({
     ...forNode,
+    metafile: true,
     entryPoints: {
+      backup: 'main/project/backup-process.ts',
       desktop: 'main/desktop/main.ts',
       engine: 'main/engine/process.ts',
       programs: 'main/setup/programs.ts',
@@ -76,11 +78,26 @@ async function build() {
     format: 'cjs',
   });
   await esbuild.stop();
+  writeLicences('back-end.json', [
+    ...[command, others].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    ...runtimeFolders(),
+    ...Object.keys(manifestOf('.').dependencies ?? {}).map((name) => `node_modules/${name}`),
+  ]);
+  cpSync(join(root, 'LICENSE'), join(root, 'dist/licences/tapescript.txt'));
 }
 
 async function buildWindow() {
   const { build } = await import('vite');
-  await build({ configFile: join(root, '.config/vite.config.ts') });
+  const built = await build({ configFile: join(root, '.config/vite.config.ts') });
+  const files = [built]
+    .flat()
+    .flatMap((each) => ('output' in each ? each.output : []))
+    .flatMap((file) =>
+      file.type === 'chunk'
+        ? file.moduleIds
+        : file.originalFileNames.map((name) => join(root, 'renderer', name)),
+    );
+  writeLicences('window.json', files);
 }
 
 /**
@@ -99,11 +116,14 @@ function sourceState(folders) {
     .join('\n');
 }
 
-await unlessDone(
-  join(root, 'node_modules/.installed'),
-  readFileSync(join(root, 'package-lock.json'), 'utf8'),
-  installPackages,
-);
+// npm runs the prepare script before it packs, and has by then installed the packages of a git address.
+const isPacking = process.env.npm_lifecycle_event === 'prepare';
+if (!isPacking || !existsSync(join(root, 'node_modules')))
+  await unlessDone(
+    join(root, 'node_modules/.installed'),
+    readFileSync(join(root, 'package-lock.json'), 'utf8'),
+    installPackages,
+  );
 await unlessDone(join(root, 'dist/.built'), sourceState(['core', 'native-models', 'main']), build);
 await unlessDone(join(root, 'dist/.window-built'), sourceState(['core', 'renderer']), buildWindow);
-await import(new URL('../../dist/programs.js', import.meta.url).href);
+if (!isPacking) await import(new URL('../../dist/programs.js', import.meta.url).href);

@@ -3,18 +3,25 @@ import which from 'which';
 import { UserError } from '../../core/errors.ts';
 
 type Program = 'ffmpeg' | 'chromium';
+/** Tests trace a run with these, on Linux. */
+type TestTool = 'strace' | 'iproute2';
 
 interface PackageManager {
   readonly command: string;
   readonly needsRoot: boolean;
   readonly refresh?: string;
-  readonly install: Record<Program, string>;
+  readonly install: Record<Program, string> & Partial<Record<TestTool, string>>;
 }
 
 const linux = (command: string, verb: string, ffmpeg = 'ffmpeg'): PackageManager => ({
   command,
   needsRoot: true,
-  install: { ffmpeg: `${verb} ${ffmpeg}`, chromium: `${verb} chromium` },
+  install: {
+    ffmpeg: `${verb} ${ffmpeg}`,
+    chromium: `${verb} chromium`,
+    strace: `${verb} strace`,
+    iproute2: `${verb} iproute2`,
+  },
 });
 
 const MANAGERS: readonly PackageManager[] = [
@@ -58,12 +65,12 @@ export function missingProgram(program: Program): UserError {
 }
 
 /** Installs `program` if that can be done without asking for a password. The caller checks whether it was. */
-export function tryToInstall(program: Program): void {
+export function tryToInstall(program: Program | TestTool): void {
   const manager = findManager();
   if (!manager) return;
   const prefix = manager.needsRoot && process.getuid?.() !== 0 ? ['sudo', '--non-interactive'] : [];
   console.error(`Installing ${program} with ${manager.command}…`);
-  for (const step of [manager.refresh ?? [], manager.install[program]].flat()) {
+  for (const step of [manager.refresh ?? [], manager.install[program] ?? []].flat()) {
     const [command, ...parameters] = [...prefix, manager.command, ...step.split(' ')];
     spawnSync(command, parameters, {
       stdio: 'ignore',

@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors.ts';
 import { digestOf } from '../checksum.ts';
 import { isFolder, watchMedia } from '../media/find-media.ts';
 import type { Project } from '../project/project.ts';
-import { ownFoldersOf } from '../project/sources.ts';
+import { ownFoldersOf } from '../project/folder.ts';
 
 /** A project's watched folder. Each recording that arrives there is added once. */
 export class FolderWatch {

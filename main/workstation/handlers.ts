@@ -12,6 +12,7 @@ import { parseTimecode } from '../../core/timecode.ts';
 import { exportRecordings } from '../export/bulk.ts';
 import { RecordingExport } from '../export/recording-export.ts';
 import { describeDevices } from '../engine/devices.ts';
+import { listLicences } from '../licences.ts';
 
 /** What each call of the contract does, to the project that is open when it arrives. */
 export function handlersOf(workstation: Workstation): Handlers {
@@ -91,6 +92,7 @@ export function handlersOf(workstation: Workstation): Handlers {
     learning: () => open.learning.view(),
     steerLearning: ({ action }) =>
       action === 'stop' ? open.learning.stop() : open.learning.start((path) => models.import(path)),
+    licences: listLicences,
     devices: describeDevices,
     async installCuda({ path }) {
       const { installCudaProvider } = await import('../engine/install-cuda.ts');

@@ -13,12 +13,14 @@ import { removeGraphs } from '../models/graph-store.ts';
 import { describeModel, installedModels } from '../models/store.ts';
 import type { Project } from '../project/project.ts';
 import { readPreferences } from './preferences-file.ts';
+import { LEARNT_ID } from '../models/catalogue.ts';
+import { LEARNING_FOLDER } from '../project/folder.ts';
 
 /** Less leaves too few held-out words to tell a better model from a luckier one. */
 const LEAST_CHECKED_MS = 60_000;
 const CHUNK_MS = 25_000;
 /** Measured with whisper-tiny on two cores. A step's work grows with the encoder's weights. */
-const TINY_STEP = { coreMs: 1300, weights: 4 * 384 ** 2 };
+const TINY_STEP = { coreMs: 700, weights: 4 * 384 ** 2 };
 
 const messageFor = (error: unknown): string =>
   error instanceof ConsentNeeded ? `${error.message} Download it under Models.` : messageOf(error);
@@ -35,7 +37,7 @@ export class Learning {
   };
 
   constructor(private readonly project: Project) {
-    this.folder = join(project.folder, 'learning');
+    this.folder = join(project.folder, LEARNING_FOLDER);
   }
 
   async view(): Promise<LearningView> {
@@ -86,12 +88,6 @@ export class Learning {
     await this.running?.finished;
   }
 
-  /** An unfinished course holds the sound and text of its passages. */
-  async forget(): Promise<void> {
-    await this.stop();
-    removeFolder(this.folder);
-  }
-
   private async workshop(material: readonly Material[]) {
     const preferences = readPreferences();
     const settings = workstationSettings(
@@ -108,9 +104,7 @@ export class Learning {
       import('../learning/tune-asr.ts'),
     ]);
     const material = await locatedMaterial(this.project);
-    const numbers = installedModels().map(({ source }) =>
-      Number(/^local\/learnt-(\d+)$/.exec(source.id)?.[1] ?? 0),
-    );
+    const numbers = installedModels().map(({ source }) => Number(LEARNT_ID.exec(source.id)?.[1] ?? 0));
     const out = join(this.folder, `learnt-${Math.max(0, ...numbers) + 1}`);
     const workshop = { ...(await this.workshop(material)), signal };
     const lesson = await tuneAsr(

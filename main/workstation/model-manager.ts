@@ -10,7 +10,6 @@ import {
   starterSet,
   type ModelSource,
 } from '../models/catalogue.ts';
-import { listModelFiles } from '../models/hub.ts';
 import { importModels } from '../models/import.ts';
 import { install, installedModels, remove } from '../models/store.ts';
 
@@ -75,6 +74,7 @@ export class ModelManager {
 
   async lookUp(id: string): Promise<{ id: string; bytes: number }> {
     const source = parse(id);
+    const { listModelFiles } = await import('../models/hub.ts');
     return { id: source.id, bytes: sum((await listModelFiles(source)).map(({ size }) => size)) };
   }
 
@@ -95,9 +95,12 @@ export class ModelManager {
     this.announce();
   }
 
-  async import(path: string): Promise<string[]> {
+  /** From a path, or from the bytes of a pack. */
+  async import(from: string | AsyncIterable<Uint8Array>): Promise<string[]> {
     try {
-      return await importModels(path);
+      return await (typeof from === 'string'
+        ? importModels(from)
+        : (await import('../models/pack.ts')).installPack('The pack', from));
     } finally {
       this.announce();
       this.onSettled();

@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import type { CallRequest } from '../../core/api/contract.ts';
 import { jobOptions } from '../../core/api/preferences.ts';
 import type { Added, Library, News } from '../../core/api/views.ts';
@@ -6,7 +6,10 @@ import { UserError } from '../../core/errors.ts';
 import { mapConcurrently } from '../../core/lists.ts';
 import { lengthMs } from '../../core/spans.ts';
 import { Queue } from '../jobs/queue.ts';
-import { openSqlite } from '../project/database.ts';
+import { erase } from '../project/erase.ts';
+import { removeDrafts } from '../project/folder.ts';
+import { lockProject } from '../project/lock.ts';
+import { BackupTimer } from './backup-timer.ts';
 import { PlaybackCache } from '../project/playback-cache.ts';
 import { Project } from '../project/project.ts';
 import { readPreferences } from './preferences-file.ts';
@@ -14,20 +17,6 @@ import { FolderWatch } from './folder-watch.ts';
 import { Learning } from './learning.ts';
 
 const WATCH_INTERVAL_MS = 1000;
-
-/** SQLite's lock, unlike a file that marks one, goes with its process however that ends. */
-function lockQueue(folder: string): { close(): unknown } {
-  const lock = openSqlite(join(folder, '.lock'), { timeout: 500 });
-  try {
-    lock.pragma('journal_mode = MEMORY');
-    return lock.exec('BEGIN EXCLUSIVE');
-  } catch (error) {
-    lock.close();
-    throw (error as { code?: string }).code === 'SQLITE_BUSY'
-      ? new UserError(`${folder} is already open in another Tapescript.`)
-      : error;
-  }
-}
 
 /** A project in the workstation, with its queue running. Commands may add to it meanwhile. */
 export class OpenProject {
@@ -38,15 +27,18 @@ export class OpenProject {
   readonly learning: Learning;
   private readonly lock: { close(): unknown };
   private readonly watch: NodeJS.Timeout;
+  private readonly backups: BackupTimer;
 
   constructor(path: string, tell: (news: News) => void) {
     const project = (this.project = new Project(path, tell));
     try {
-      this.lock = lockQueue(project.folder);
+      this.lock = lockProject(project.folder);
     } catch (error) {
       project.close();
       throw error;
     }
+    removeDrafts(project.folder);
+    this.backups = new BackupTimer(project.folder, () => tell({ kind: 'library' }));
     this.cache = new PlaybackCache(project);
     this.queue = new Queue(project, this.cache);
     this.learning = new Learning(project);
@@ -55,9 +47,17 @@ export class OpenProject {
     );
     let seen = project.database.setting('data_version');
     this.watch = setInterval(() => {
-      const version = project.database.setting('data_version');
-      if (version !== seen) this.queue.advance();
-      seen = version;
+      // A backup or a command may have found it so.
+      if (project.isDamaged) project.onDamage?.();
+      try {
+        const version = project.database.setting('data_version');
+        if (version === seen) return;
+        seen = version;
+        this.queue.advance();
+        tell({ kind: 'elsewhere' });
+      } catch {
+        // Whoever next uses the project is told what is wrong with its disk.
+      }
     }, WATCH_INTERVAL_MS);
   }
 
@@ -78,6 +78,8 @@ export class OpenProject {
       name: basename(folder),
       folder,
       watched: this.folderWatch.folder,
+      repair: this.project.repair ?? null,
+      troubles: { queue: this.queue.trouble, backup: this.backups.failure },
       recordings: listed,
       jobs: pending.map(({ id, recordingId, state, range, reason }) => ({
         id,
@@ -155,22 +157,31 @@ export class OpenProject {
     return result;
   }
 
-  /** The recording's own file stays, unless it is the project's copy. */
   async deleteRecording(recordingId: number): Promise<void> {
-    const { jobs, recordings, sources } = this.project;
-    const recording = recordings.get(recordingId);
-    const jobIds = jobs.list().flatMap((job) => (job.recordingId === recordingId ? job.id : []));
-    await Promise.all([this.queue.steer({ jobIds, action: 'dismiss' }), this.cache.stop(recordingId)]);
-    await this.cache.remove(recordingId);
-    await this.learning.forget();
-    recordings.delete(recordingId);
-    sources.removeCopy(recording);
-    this.project.tell({ kind: 'library' });
+    const jobIds = this.project.jobs.list().flatMap((job) => (job.recordingId === recordingId ? job.id : []));
+    await Promise.all([
+      this.queue.steer({ jobIds, action: 'dismiss' }),
+      this.cache.stop(recordingId),
+      this.learning.stop(),
+    ]);
+    await this.backups.interrupt();
+    try {
+      erase(this.project, [recordingId]);
+    } finally {
+      this.project.tell({ kind: 'library' });
+    }
+    void this.backups.look();
   }
 
   async close(): Promise<void> {
     clearInterval(this.watch);
-    await Promise.all([this.folderWatch.stop(), this.learning.stop(), this.queue.close(), this.cache.stop()]);
+    await Promise.all([
+      this.folderWatch.stop(),
+      this.learning.stop(),
+      this.queue.close(),
+      this.cache.stop(),
+      this.backups.stop(),
+    ]);
     this.project.close();
     this.lock.close();
   }

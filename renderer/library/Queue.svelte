@@ -16,7 +16,7 @@
   const names = $derived(new Map(app.library.recordings.map(({ id, name }) => [id, name])));
   const idsOf = (...states: Job['state'][]): number[] =>
     jobs.filter(({ state }) => states.includes(state)).map(({ id }) => id);
-  const [active, paused] = $derived([idsOf('running', 'queued'), idsOf('paused')]);
+  const [active, paused, failed] = $derived([idsOf('running', 'queued'), idsOf('paused'), idsOf('failed')]);
   const move = (jobId: number, index: number) =>
     call('moveJob', { jobId, beforeJobId: jobs.at(index)?.id ?? null });
 
@@ -29,6 +29,12 @@
 <section class="stack" aria-labelledby="queue">
   <div class="row">
     <h2 id="queue" class="grow">{t('Queue')} <span class="soft">{count(jobs.length)}</span></h2>
+    {#if failed.length > 1}<button
+        class="small"
+        onclick={() => call('steerJobs', { jobIds: failed, action: 'resume' })}
+      >
+        {t('Retry all')}
+      </button>{/if}
     {#if paused.length > 0}<button
         class="small"
         onclick={() => call('steerJobs', { jobIds: paused, action: 'resume' })}

@@ -6,6 +6,8 @@ import sampleUrl from '../../docs/sample.opus?url';
 import { call, desktop, request, upload } from '../api.ts';
 import { messages } from '../shell/messages.svelte.ts';
 import { t } from '../strings/index.ts';
+import { isModelPack } from '../../core/model-pack.ts';
+import { installPack } from './models.ts';
 
 /** The file that a browser is copying into the project. */
 export const copying = $state<{ name: string | undefined; fraction: number }>({
@@ -41,7 +43,7 @@ async function addFiles(files: readonly File[]): Promise<void> {
       alreadyThere: 0,
       problems: [`${file.name}: ${messageOf(error)}`],
     });
-    results.push(await upload(file).catch(failed));
+    results.push(await upload<Added>('media', file).catch(failed));
   }
   copying.name = undefined;
   report(results, false);
@@ -70,17 +72,29 @@ async function mediaIn(folder: FileSystemDirectoryEntry): Promise<File[]> {
   return (await Promise.all(found)).flat();
 }
 
-export async function addDropped({ files, items }: DataTransfer): Promise<void> {
+export async function addDropped({ items }: DataTransfer): Promise<void> {
+  // A drop can be read only until the first await.
+  const dropped = [...items].flatMap((item) => {
+    const file = item.getAsFile();
+    return file ? { file, entry: item.webkitGetAsEntry() } : [];
+  });
+  const others = [];
+  for (const each of dropped) {
+    if (await isModelPack(each.file)) {
+      Object.assign(copying, { name: each.file.name, fraction: 0 });
+      await installPack(each.file).finally(() => (copying.name = undefined));
+    } else others.push(each);
+  }
+  if (others.length === 0) return;
   const bridge = desktop;
   if (bridge)
     return addPaths(
-      [...files].map((file) => bridge.pathOf(file)),
+      others.map(({ file }) => bridge.pathOf(file)),
       false,
     );
-  const found = [...items].map(async (item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry?.isDirectory ? mediaIn(entry as FileSystemDirectoryEntry) : file ? [file] : [];
-  });
+  const found = others.map(async ({ entry, file }) =>
+    entry?.isDirectory ? mediaIn(entry as FileSystemDirectoryEntry) : [file],
+  );
   return addFiles((await Promise.all(found)).flat());
 }
 

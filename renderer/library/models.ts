@@ -1,5 +1,5 @@
 import type { ModelView } from '../../core/api/views.ts';
-import { call } from '../api.ts';
+import { call, desktop, upload } from '../api.ts';
 import { app } from '../shell/app.svelte.ts';
 import { messages } from '../shell/messages.svelte.ts';
 import { t } from '../strings/index.ts';
@@ -35,18 +35,29 @@ export function askToImport(): void {
   messages.question = {
     title: t('Import a model'),
     text: t(
-      'Choose a Whisper folder, an .onnx speaker model, or the models folder of another machine. It is copied, and no network is used.',
+      'Choose a model pack, a Whisper folder or an .onnx speaker model. It is copied, and no network is used.',
     ),
     field: { label: t('Path of a file or folder'), browses: ['files', 'folder'] },
     action: 'Import',
-    async answer(path) {
-      const ids = await call('importModel', { path });
-      // Nobody imports a speaker model but to use it.
-      const voices = (await call('models', {})).find(({ id, role }) => role === 'voices' && ids.includes(id));
-      if (voices) await app.prefer({ speakerModel: voices.id });
-      messages.say(t('Installed: {names}', { names: ids.join(', ') }));
-    },
+    answer: async (path) => welcome(await call('importModel', { path })),
   };
+}
+
+/** Nobody imports a speaker model but to use it, and the same goes for a machine's only recogniser. */
+async function welcome(ids: readonly string[]): Promise<void> {
+  const installed = (await call('models', {})).filter(({ isInstalled }) => isInstalled);
+  const voices = installed.find(({ id, role }) => role === 'voices' && ids.includes(id));
+  if (voices) await app.prefer({ speakerModel: voices.id });
+  const recognisers = installed.filter(({ role }) => role === 'recognition');
+  if (recognisers.length === 1 && recognisers[0].purpose === '')
+    await app.prefer({ model: recognisers[0].id });
+  messages.say(t('Installed: {names}', { names: ids.join(', ') }));
+}
+
+export async function installPack(file: File): Promise<void> {
+  await welcome(
+    await (desktop ? call('importModel', { path: desktop.pathOf(file) }) : upload<string[]>('models', file)),
+  );
 }
 
 export function askToRemove(id: string): void {

@@ -17,6 +17,8 @@
   import ProjectExportDialog from '../transfer/ProjectExportDialog.svelte';
   import { app } from './app.svelte.ts';
   import { messages } from './messages.svelte.ts';
+  import LicencesDialog from './LicencesDialog.svelte';
+  import ProjectBanners from './ProjectBanners.svelte';
   import SettingsDialog from './SettingsDialog.svelte';
   import Toasts from './Toasts.svelte';
 
@@ -26,6 +28,7 @@
     settings: SettingsDialog,
     shortcuts: ShortcutSheet,
     export: ProjectExportDialog,
+    licences: LicencesDialog,
   };
 
   void app.start();
@@ -78,6 +81,7 @@
       )}
     </div>
   {/if}
+  <ProjectBanners />
   {#if recording}
     <!-- The editor begins anew once the length is known, and when the sound is another. -->
     {#key JSON.stringify([recording.id, recording.durationMs > 0, recording.audio])}<Editor

@@ -85,6 +85,7 @@
     {@render toggle('Use a GPU where one works', 'usesGpu')}
     <DeviceSection />
   </section>
+  <section><button class="link" onclick={() => (app.dialog = 'licences')}>{t('Licences')}</button></section>
 </Dialog>
 
 <style>

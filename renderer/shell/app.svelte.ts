@@ -25,7 +25,7 @@ class App {
   isReady = $state(false);
   startFailure = $state<string>();
   place = $state.raw(placeInAddress());
-  dialog = $state<'search' | 'models' | 'settings' | 'shortcuts' | 'export'>();
+  dialog = $state<'search' | 'models' | 'settings' | 'shortcuts' | 'export' | 'licences'>();
   /** Set by the open recording. Without a revision, news may have been missed. */
   onRevision: ((recordingId?: number, revision?: number) => void) | undefined;
   private refresh: 'idle' | 'running' | 'stale' = 'idle';
@@ -84,6 +84,7 @@ class App {
     else if (news.kind === 'models') this.models = news.models;
     else if (news.kind === 'progress') this.progress = news;
     else if (news.kind === 'revision') this.onRevision?.(news.recordingId, news.revision);
+    else if (news.kind === 'elsewhere') this.onRevision?.();
     else location.replace(location.pathname + location.search);
   }
 }

@@ -6,6 +6,7 @@ import { EDITOR_WORDS } from './editor.ts';
 import { KEY_WORDS } from './keys.ts';
 import { LEARNING_WORDS } from './learning.ts';
 import { LIBRARY_WORDS } from './library.ts';
+import { SAFETY_WORDS } from './safety.ts';
 import { TRANSFER_WORDS } from './transfer.ts';
 import { REMARKS, type Remark } from '../../core/channels/mix.ts';
 
@@ -17,6 +18,7 @@ const WORDS = {
   ...TRANSFER_WORDS,
   ...COMPARE_WORDS,
   ...LEARNING_WORDS,
+  ...SAFETY_WORDS,
 } satisfies Record<string, string[]>;
 
 export type Words = keyof typeof WORDS;

@@ -140,11 +140,6 @@ export const LIBRARY_WORDS = {
   Import: ['আমদানি করুন', '取り込む'],
   'Import from a disk': ['ডিস্ক থেকে আনুন', 'ディスクから取り込む'],
   'Import a model': ['মডেল আমদানি', 'モデルの取り込み'],
-  'Choose a Whisper folder, an .onnx speaker model, or the models folder of another machine. It is copied, and no network is used.':
-    [
-      'একটি Whisper ফোল্ডার, .onnx বক্তা-মডেল বা অন্য কম্পিউটারের models ফোল্ডার বাছুন। এটি কপি হবে, নেটওয়ার্ক লাগবে না।',
-      'Whisperのフォルダー、.onnxの話者モデル、または別のパソコンのmodelsフォルダーを指定します。コピーするだけで、通信はしません。',
-    ],
   Installed: ['ইনস্টল করা', '導入済み'],
   'Installed: {names}': ['ইনস্টল হয়েছে: {names}', '導入しました：{names}'],
   'Transcripts that it made are kept.': [

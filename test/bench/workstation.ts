@@ -1,7 +1,5 @@
 // Times the workstation in Chromium: npm run bench:window
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { quantile, range } from '../../core/numbers.ts';
 import { findFfmpeg } from '../../main/media/ffmpeg.ts';
@@ -12,6 +10,10 @@ import { launchBrowser, newHome, openWindow, saved, startBackEnd } from '../supp
 import { HOUR_MS, madeUpTranscript, random, VOCABULARIES } from './made-up.ts';
 import { FORMAT_NAMES } from '../../core/formats/catalogue.ts';
 import { promisify } from 'node:util';
+import './scratch.ts';
+import { statSync } from 'node:fs';
+import { backUp } from '../../main/project/backups.ts';
+import { backupsOf } from '../../main/project/folder.ts';
 
 const RUNS = 5;
 const TYPED =
@@ -139,7 +141,10 @@ async function measureEditor(browser, backEnd, recordingId, durationMs, jobMedia
   const keystrokeDuringJob = await typing(page);
   if ((await backEnd.call('library')).jobs.at(0)?.state !== 'running')
     throw new Error('The job ended too soon');
-  await backEnd.call('deleteRecording', { recordingId: jobRecordingId });
+  await backEnd.call('steerJobs', {
+    jobIds: (await backEnd.call('library')).jobs.map(({ id }) => id),
+    action: 'dismiss',
+  });
   if (page.faults.length > 0) throw new Error(page.faults.join('\n'));
   await page.context().close();
   return { minutes: durationMs / 60_000, opening, keystroke, frames, rename, merge, keystrokeDuringJob };
@@ -163,21 +168,31 @@ function looped(durationMs) {
   return path;
 }
 
-process.env.TEST_SCRATCH = mkdtempSync(join(tmpdir(), 'tapescript-bench-'));
-process.on('exit', () => rmSync(process.env.TEST_SCRATCH, { recursive: true }));
-
 const once = join(newFolder(), 'once.wav');
 execFileSync(findFfmpeg(), ['-v', 'error', '-i', SAMPLE, '-ar', '16000', '-c:a', 'pcm_mulaw', once]);
 
-/** The editor on one minute and on ten hours, in a project of a thousand. All times are in milliseconds. */
+/** From the command to the list of recordings, in a browser that is already running. */
+async function measureLaunch(browser, project) {
+  const [home, page] = [newHome(), await browser.newPage()];
+  let backEnd;
+  const launchMs = await timed(async () => {
+    backEnd = await startBackEnd({ home, project });
+    await page.goto(backEnd.address, { waitUntil: 'commit' });
+    await page.waitForFunction(() => document.querySelector('#recordings'));
+  });
+  await Promise.all([page.close(), backEnd.stop()]);
+  return launchMs;
+}
+
+/** The editor on one minute and on ten hours, in a project of 2,000 recordings and a thousand hours. All times are in milliseconds. */
 async function measureAll(report) {
   const project = new Project(newFolder());
   project.database.write(() =>
-    range(990).forEach((index) =>
+    range(1998).forEach((index) =>
       storeTranscript(
         project,
         `tape ${index}`,
-        madeUpTranscript(HOUR_MS, ['en', 'en', 'bn', 'ja'][index % 4]),
+        madeUpTranscript(HOUR_MS / 2, ['en', 'en', 'bn', 'ja'][index % 4]),
       ),
     ),
   );
@@ -187,8 +202,13 @@ async function measureAll(report) {
     const { recordingId } = await project.sources.admit(looped(durationMs), () => undefined);
     ids.push(recordingId);
   }
-  const backEnd = await startBackEnd({ home: newHome(), project: project.folder });
+  report({
+    backUpMs: Math.round(await timed(() => backUp(project.folder))),
+    mb: statSync(backupsOf(project.folder)[0]).size / 1e6,
+  });
   const browser = await launchBrowser();
+  report({ launch: await repeat(() => measureLaunch(browser, project.folder)) });
+  const backEnd = await startBackEnd({ home: newHome(), project: project.folder });
   try {
     await backEnd.call('setPreferences', { model: TINY_ID, language: 'en' });
     for (const [index, recordingId] of ids.entries()) {
@@ -240,6 +260,7 @@ async function measureAll(report) {
       search: summary(searchesMs),
       slowest: queries[searchesMs.indexOf(Math.max(...searchesMs))],
       library: await repeat(() => timed(() => backEnd.call('library'))),
+      eraseMs: await timed(() => backEnd.call('deleteRecording', { recordingId: 1 })),
     });
   } finally {
     await Promise.all([browser.close(), backEnd.stop()]);

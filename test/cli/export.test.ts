@@ -71,7 +71,8 @@ test('a project goes out in every format, without what is withheld, and with its
     const page = await browser.newPage();
     await page.goto(pathToFileURL(join(out, 'sample.html')).href);
     await page.getByText('winter').click();
-    await page.locator('.now', { hasText: 'great' }).waitFor();
+    // A word is lit for too short a time for a locator, which looks twice a second.
+    await page.waitForFunction(() => document.querySelector('.now')?.textContent.includes('great'));
   } finally {
     await browser.close();
   }

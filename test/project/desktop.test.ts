@@ -1,14 +1,18 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyFiles, getFileMatchers } from 'app-builder-lib/out/fileMatcher.js';
 import { getConfig, validateConfiguration } from 'app-builder-lib/out/util/config/config.js';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Supervisor } from '../../main/desktop/supervisor.ts';
-import { textIn } from '../support/drafts.ts';
-import { CLI, newFolder, ROOT, SAMPLE, TINY_ID } from '../support/paths.ts';
-import { newHome } from '../support/window.ts';
-import { untilIdle } from '../support/workstation.ts';
+import { backupsOf } from '../../main/project/folder.ts';
+import { tapescript } from '../support/cli.ts';
+import { CLI, newFolder, ROOT, SAMPLE, SEGMENTATION_ID, TINY_ID } from '../support/paths.ts';
+import { linesIn, newHome } from '../support/window.ts';
+import { useBrowser } from '../support/workstation.ts';
+
+const open = useBrowser();
 
 function supervise(setup = {}) {
   vi.stubEnv('TAPESCRIPT_HOME', newHome());
@@ -73,30 +77,63 @@ test('a back end ends when its shell is killed', async () => {
   await expect.poll(answers, { timeout: 10_000 }).toBe(false);
 });
 
-test('what the installers ship transcribes by itself, with nothing on the PATH', async () => {
-  const stage = newFolder();
-  execFileSync(process.execPath, ['--import', 'tsx', 'main/setup/stage.ts', stage], {
+/** The resources folder of an installed app, copied from the staging by electron-builder's own rules. */
+async function shipped(pack) {
+  const [clone, resources] = [newFolder(), newFolder()];
+  execFileSync(process.execPath, ['--import', 'tsx', 'main/setup/stage.ts', join(clone, 'dist/stage')], {
     cwd: ROOT,
+    env: { ...process.env, TAPESCRIPT_MODELS: pack },
     stdio: 'pipe',
   });
-  const { supervisor } = supervise({
-    node: join(stage, 'resources/back-end/bin/node'),
-    cli: join(stage, 'resources/back-end/cli.js'),
-  });
+  const options = {
+    macroExpander: String,
+    customBuildOptions: {},
+    globalOutDir: join(clone, 'dist/installers'),
+    defaultSrc: clone,
+  };
+  await copyFiles(
+    getFileMatchers(await getConfig(ROOT, null, null), 'extraResources', resources, options),
+    null,
+  );
+  return join(resources, 'back-end');
+}
+
+test('what the installers ship, with models inside, works with nothing on the PATH', async () => {
+  const pack = join(newFolder(), 'models.tar');
+  await tapescript(['models', 'pack', TINY_ID, SEGMENTATION_ID, '--out', pack]);
+  const folder = await shipped(pack);
+  const { supervisor } = supervise({ node: join(folder, 'bin/node'), cli: join(folder, 'cli.js') });
+  vi.stubEnv('TAPESCRIPT_HOME', newFolder());
   vi.stubEnv('PATH', '');
-  expect((await fetch(await supervisor.start())).status).toBe(200);
+  const page = await open(String(await supervisor.start()));
   await supervisor.call('setPreferences', { model: TINY_ID });
   await supervisor.call('addMedia', { paths: [SAMPLE] });
-  await untilIdle({ call: (name) => supervisor.call(name, {}) });
-  expect(textIn((await supervisor.call('draft', { recordingId: 1, sinceRevision: null })).draft)).toMatch(
-    /^Good morning/,
-  );
+  await page.getByText('0% checked').waitFor({ timeout: 120_000 });
+  await page.getByRole('button', { name: /^sample/ }).click();
+  await page.getByRole('img', { name: 'Waveform' }).waitFor();
+  expect((await linesIn(page))[0]).toMatch(/^Good morning/);
   const exported = await supervisor.call('exportProject', {
     path: newFolder(),
     formats: ['pdf', 'docx', 'srt'],
     options: {},
   });
   expect(exported).toMatchObject({ done: 1, failures: [] });
+  await expect
+    .poll(() => backupsOf(join(process.env.TAPESCRIPT_HOME, 'projects/My recordings')), { timeout: 10_000 })
+    .toHaveLength(1);
+
+  const licences = execFileSync(join(folder, 'tapescript'), ['licences'], { encoding: 'utf8' });
+  const packages = readdirSync(join(folder, 'node_modules'));
+  for (const name of [
+    'ffmpeg',
+    'Node.js',
+    'Electron',
+    'openai/whisper-small',
+    'svelte',
+    '@fontsource-variable/inter',
+    ...packages,
+  ])
+    expect(licences).toContain(`\n${name}`);
 });
 
 test('electron-builder accepts its configuration', async () => {

@@ -178,5 +178,5 @@ test('a project is its owner’s alone, and is refused if newer, foreign or dama
   set('application_id = 0');
   expect(() => new Project(folder)).toThrow(/is not a Tapescript project/);
   writeFileSync(file, 'not a database at all');
-  expect(() => new Project(folder)).toThrow(/Cannot open the project .*not a database/);
+  expect(() => new Project(folder)).toThrow(/is damaged, and there is no backup/);
 });

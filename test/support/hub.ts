@@ -9,7 +9,7 @@ import { onTestFinished } from 'vitest';
  */
 export async function startHub(repositories = {}) {
   const hub = { requests: [], env: {}, send: (response, bytes) => response.end(bytes), honoursRanges: true };
-  const server = createServer((request, response) => {
+  const answer = (request, response) => {
     hub.requests.push({ url: request.url, range: request.headers.range });
     const [, id, verb, path] =
       /^(?:\/api\/models)?\/([^/]+\/[^/]+)\/(tree|resolve)\/[^/?]+\/?([^?]*)/.exec(request.url) ?? [];
@@ -19,11 +19,12 @@ export async function startHub(repositories = {}) {
     const from = hub.honoursRanges ? Number(/\d+/.exec(request.headers.range ?? '0')[0]) : 0;
     response.writeHead(from ? 206 : 200, { 'content-length': files[path].length - from });
     return hub.send(response, files[path].subarray(from));
-  });
+  };
+  const server = createServer(answer);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
-  hub.env = { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}`, HF_TOKEN: '' };
-  return Object.assign(hub, { close: () => server.close() });
+  hub.env = { HF_ENDPOINT: `http://127.0.0.1:${server.address().port}`, HF_TOKEN: '', no_proxy: '127.0.0.1' };
+  return Object.assign(hub, { answer, close: () => server.close() });
 }
 
 function describe([path, bytes]) {

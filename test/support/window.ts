@@ -7,6 +7,8 @@ import { text } from 'node:stream/consumers';
 import { chromium } from 'playwright-core';
 import { findChromium } from './chromium.ts';
 import { CLI, newFolder, SEGMENTATION, TINY } from './paths.ts';
+import { editBetween } from '../../core/editing/edit.ts';
+import { CLOSED_NETWORK } from '../../main/desktop/switches.ts';
 
 /** A user's folder of their own, which has the given models and no preferences. */
 export function newHome(models = [TINY, dirname(SEGMENTATION)]) {
@@ -17,10 +19,14 @@ export function newHome(models = [TINY, dirname(SEGMENTATION)]) {
 }
 
 /** The built back end, as `tapescript open --no-launch` runs it. */
-export async function startBackEnd({ home, project, env = {}, port = 0 }) {
-  const child = spawn(process.execPath, [CLI, 'open', project, '--no-launch', '--port', String(port)], {
-    env: { ...process.env, TAPESCRIPT_HOME: home, ...env },
-  });
+export async function startBackEnd({ home, project, env = {}, port = 0, command = [process.execPath, CLI] }) {
+  const child = spawn(
+    command[0],
+    [...command.slice(1), 'open', project, '--no-launch', '--port', String(port)],
+    {
+      env: { ...process.env, TAPESCRIPT_HOME: home, ...env },
+    },
+  );
   const closed = once(child, 'close');
   const errors = text(child.stderr);
   const [address] = await Promise.race([
@@ -45,9 +51,24 @@ export async function startBackEnd({ home, project, env = {}, port = 0 }) {
     token,
     port: Number(url.port),
     pid: child.pid,
+    errors,
     call,
     stop,
     draft: async (recordingId = 1) => (await call('draft', { recordingId, sinceRevision: null })).draft,
+    /** Stores an edit as a window would. Null if the draft had moved on. */
+    async edit(recordingId, change) {
+      const { draft, revision } = await call('draft', { recordingId, sinceRevision: null });
+      const edit = editBetween(draft, change(draft));
+      return call('edit', {
+        recordingId,
+        baseRevision: revision,
+        windowId: 1,
+        editId: 1,
+        kind: 'typing',
+        joinsLast: false,
+        edit,
+      });
+    },
     /** As the desktop shell does after a crash. */
     again: () => startBackEnd({ home, project, port: url.port, env: { ...env, TAPESCRIPT_TOKEN: token } }),
   };
@@ -56,7 +77,10 @@ export async function startBackEnd({ home, project, env = {}, port = 0 }) {
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: findChromium(),
-    args: ['--font-render-hinting=none'],
+    args: [
+      '--font-render-hinting=none',
+      ...Object.entries(CLOSED_NETWORK).map(([name, value]) => `--${name}=${value}`),
+    ],
     ignoreDefaultArgs: ['--hide-scrollbars'],
   });
 
@@ -133,4 +157,16 @@ export const pointOf = (page, words) =>
 export async function clickWord(page, word, clickCount = 1) {
   const { x, y } = await pointOf(page, word);
   await page.mouse.click(x, y, { clickCount });
+}
+
+/** As from a file manager. */
+export async function dropFiles(page, ...files) {
+  const session = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await session.send('Input.dispatchDragEvent', {
+      type,
+      x: 300,
+      y: 300,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
 }

@@ -46,6 +46,12 @@ test.each([
     await expectAccessible(page, `dialog ${index}`);
     await page.keyboard.press('Escape');
   }
+  await page.locator('header > button').nth(3).click();
+  await page.locator('dialog .link').last().click();
+  await page.locator('summary', { hasText: 'ffmpeg' }).click();
+  await page.getByText('General Public License').waitFor();
+  await expectAccessible(page, 'licences');
+  await page.keyboard.press('Escape');
 
   await page.goto(`${backEnd.address}#1`);
   await page.locator('canvas').first().waitFor();
