@@ -1,5 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { constants, getPriority, setPriority } from 'node:os';
 
 /**
@@ -13,7 +13,7 @@ export function ifKilled(...command: string[]): () => void {
     detached: true,
   }).on('error', () => undefined);
   shell.unref();
-  (shell.stdin as Socket).unref();
+  if (shell.stdin instanceof Socket) shell.stdin.unref();
   return () => void shell.kill('SIGKILL');
 }
 

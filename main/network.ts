@@ -19,5 +19,5 @@ export async function fetchFromNetwork(
   options: { headers?: Record<string, string>; signal?: AbortSignal } = {},
 ): Promise<Response> {
   dispatcher ??= openDispatcher();
-  return (await fetch(url, { ...options, dispatcher: await dispatcher })) as unknown as Response;
+  return fetch(url, { ...options, dispatcher: await dispatcher });
 }

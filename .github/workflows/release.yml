@@ -45,9 +45,20 @@ jobs:
             dist/installers/*.exe
             dist/installers/*.zip
 
+  checks:
+    runs-on: ubuntu-22.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: .ci/run
+        env:
+          FULL_INSTALL: '1'
+
   draft:
     if: github.ref_type == 'tag'
-    needs: installers
+    needs: [installers, checks]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -48,7 +48,10 @@ export async function writeChunks(
 ) {
   prepareFolder(join(folder, 'train'));
   const [transcriber, engine] = [new Transcriber(settings, reporter), new Engine(1)];
-  const close = (): void => (transcriber.close(), engine.stop());
+  const close = (): void => {
+    transcriber.close();
+    engine.stop();
+  };
   signal?.addEventListener('abort', close);
   const audioPath = scratchFile('f32');
   const rows: ChunkRow[] = [];

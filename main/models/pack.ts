@@ -96,7 +96,7 @@ export async function installPack(name: string, bytes: AsyncIterable<Uint8Array>
       step.done ||
       step.value.header.name !== path ||
       step.value.header.type !== 'file' ||
-      !fits(step.value.header.size ?? 0)
+      !fits(step.value.header.size)
     )
       throw new Error(`${path} is missing`);
     return step.value as AsyncIterable<Uint8Array>;

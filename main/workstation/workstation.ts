@@ -44,7 +44,7 @@ export class Workstation {
 
   private enter(path: string): OpenProject {
     const open = new OpenProject(path, this.tell);
-    open.project.onDamage = () => (this.reopening ??= this.reopen(open));
+    open.project.onDamage = () => void (this.reopening ??= this.reopen(open));
     try {
       changePreferences({ lastProject: open.project.folder });
     } catch {

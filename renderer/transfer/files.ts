@@ -48,9 +48,9 @@ export function offerClip(desk: Desk, span: Span, beside: Event): void {
 export async function importTranscript(recordingId: number, file: File, tiers = ''): Promise<void> {
   const url = urlOf(`recordings/${recordingId}/transcript`, { name: file.name, tiers });
   const notes = (await (await request(url, { method: 'PUT', body: file })).json()) as string[] | null;
-  if (!notes) return messages.say(t('{name} has no times, so a job will find them.', { name: file.name }));
   const text = t('{name} was imported. Undo takes it back.', { name: file.name });
-  if (notes.length > 0) messages.tell(text, ...notes);
+  if (!notes) messages.say(t('{name} has no times, so a job will find them.', { name: file.name }));
+  else if (notes.length > 0) messages.tell(text, ...notes);
   else messages.say(text);
 }
 

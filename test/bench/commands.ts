@@ -30,7 +30,7 @@ export async function measureCommands() {
       'score asr': ['score', 'asr', json, other],
       'score der': ['score', 'der', rttm, json],
       search: ['search', 'e', ...within],
-      set: ['set', 'a', '--name', '1=Host', ...within],
+      set: ['set', 'a', '--name', '2=Host', ...within],
       'export docx': ['export', '--format', 'docx', ...within, ...out()],
       import: ['import', SAMPLE, ...within],
       delete: ['delete', 'a', ...within],

@@ -37,7 +37,7 @@ export async function measureScale(data, options) {
     const backEnd = await startBackEnd({ home: newFolder(), project });
     const { speakers, paragraphs } = await backEnd.draft();
     const startedMs = performance.now();
-    await backEnd.call('recluster', { recordingId: 1, speakers: { least: 20, most: 20 } });
+    await backEnd.call('recluster', { recordingId: 1, speakers: 20 });
     const regroupMs = Math.round(performance.now() - startedMs);
     console.log({ hours, ...job, speakers: speakers.length, lastWordMs: paragraphs.at(-1).endMs, regroupMs });
     await backEnd.stop();

@@ -135,6 +135,12 @@ async function measureEditor(browser, backEnd, recordingId, durationMs, jobMedia
     ['painted', 'stored'].map((name) => [name, summary(merges.map((each) => each[name].worst))]),
   );
 
+  const comparing = await timed(async () => {
+    await page.getByRole('button', { name: 'Compare' }).click();
+    await page.getByRole('list', { name: 'Differences' }).locator('mark').first().waitFor();
+  });
+  await page.keyboard.press('Escape');
+
   const [jobRecordingId] = (await backEnd.call('addMedia', { paths: [jobMedia] })).recordingIds;
   while ((await backEnd.draft(jobRecordingId)).paragraphs.length === 0) await page.waitForTimeout(1000);
   await page.keyboard.press('Control+i');
@@ -147,7 +153,16 @@ async function measureEditor(browser, backEnd, recordingId, durationMs, jobMedia
   });
   if (page.faults.length > 0) throw new Error(page.faults.join('\n'));
   await page.context().close();
-  return { minutes: durationMs / 60_000, opening, keystroke, frames, rename, merge, keystrokeDuringJob };
+  return {
+    minutes: durationMs / 60_000,
+    opening,
+    keystroke,
+    frames,
+    rename,
+    merge,
+    comparing,
+    keystrokeDuringJob,
+  };
 }
 
 function looped(durationMs) {
