@@ -22,7 +22,7 @@ export function attribute(words: readonly HeardWord[], turns: readonly Turn[]): 
   const cameFrom = words.map((word, index) => {
     const leader = argmax(scores);
     const changed = scores[leader] - (index > 0 ? changeCost(words, index) : 0);
-    const origins = scores.map((score, speaker) => (score >= changed ? speaker : leader));
+    const origins = new Uint16Array(scores.map((score, speaker) => (score >= changed ? speaker : leader)));
     scores = scores.map((score, speaker) => Math.max(score, changed) + evidence(word, speakers[speaker][1]));
     return origins;
   });

@@ -49,10 +49,15 @@ export class Engines {
       const { device } = this.choice;
       if (this.wanted !== 'auto' || device === 'cpu' || this.isStopped || !isFault(error)) throw error;
       this.reporter.notice(`Going on with the CPU, as ${DEVICE_NAMES[device]} failed: ${reasonOf(error)}.`);
-      for (const engine of this.running.splice(0)) engine.stop();
+      this.release();
       this.choice = ON_CPU;
       return this.withFallback(work);
     }
+  }
+
+  /** Frees their memory. The next `prepare` starts new ones. */
+  release(): void {
+    for (const engine of this.running.splice(0)) engine.stop();
   }
 
   stop(): void {

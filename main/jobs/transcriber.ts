@@ -4,7 +4,6 @@ import type { Reporter } from '../../core/progress.ts';
 import { fixedChunks, MIXED_CHUNK_MS, planChunks, type Chunk } from '../../core/recognition/chunks.ts';
 import type { Recognised } from '../../core/recognition/recover.ts';
 import type { Speech } from '../../core/recognition/speech.ts';
-import { joinChunks } from '../../core/recognition/join.ts';
 import { languageName } from '../../core/text/languages.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { joinTurns, turnsIn, type Diarization } from '../../core/turns.ts';
@@ -12,16 +11,14 @@ import type { Engine } from '../engine/client.ts';
 import { Engines } from '../engine/engines.ts';
 import { BYTES_PER_MS } from '../media/audio-file.ts';
 import type { Decoded } from '../media/decode.ts';
-import { describeModel } from '../models/store.ts';
-import { SOFTWARE } from '../software.ts';
+import { recogniseChunks, type OnText } from './chunk-sharing.ts';
+import { stepOf, type UsedModels } from './provenance.ts';
 import { recall, type Findings } from './findings.ts';
 import { JobModels } from './job-models.ts';
 import { needsPrints, type JobSettings, type RecognitionSettings, type SpeakerSettings } from './settings.ts';
 import { unstackTranscript } from '../../core/channels/stacking.ts';
 import type { Step } from '../../core/formats/publication.ts';
 import { byStart, intersect } from '../../core/spans.ts';
-import { sum } from '../../core/numbers.ts';
-import type { PartOf } from '../engine/messages.ts';
 import type { WhisperChoice } from '../engine/loaded-models.ts';
 import {
   alignedTranscript,
@@ -31,8 +28,8 @@ import {
 } from '../../core/alignment/align.ts';
 import { readScript } from '../../core/alignment/script.ts';
 
-/** Joining all the text so far takes longer as it grows, so it is shown less often. */
-const MOST_SHOWING_SHARE = 0.05;
+/** Putting a longer text together needs the models' memory, and loading them again costs next to nothing beside it. */
+const LONG_MS = 2 * 3_600_000;
 
 const NOTHING: Recognised = { words: [], doubts: [] };
 
@@ -43,11 +40,8 @@ export interface Subject {
   readonly findings: Findings;
   /** In place of the settings' own. */
   readonly script?: string;
-  /** Called as the text grows, with the words from the start that no later chunk can change. */
-  readonly onText?: (soFar: Recognised, isWhole: boolean) => void;
+  readonly onText?: OnText;
 }
-
-type UsedModels = Partial<Record<'recognition' | 'detection' | 'voices', string>>;
 
 /** A subject as the stages see it, with its sources end to end. */
 interface Stacked extends Subject {
@@ -115,26 +109,13 @@ export class Transcriber {
     });
     const transcript = reading.mix.sources.length > 1 ? unstackTranscript(whole, durationMs) : whole;
     const doubts = damaged.map((span) => ({ ...span, kind: 'damage' as const, text: '' }));
-    const { recognition, speakers, vad } = this.settings;
-    // A glossary may name a source, and a path a person.
-    const settings = {
-      ...(recognition && {
-        ...recognition,
-        precision: this.precision,
-        model: undefined,
-        glossary: recognition.glossary !== '',
-        script: script !== undefined || undefined,
-      }),
-      speakers: speakers && { ...speakers, model: undefined, plda: undefined, keepsPrints: undefined },
-      vad: vad === 'segmentation' || vad === 'webrtc' ? vad : 'silero',
-      device: this.engines.choice.device,
-    };
-    const models = Object.fromEntries(
-      Object.entries(used).map(([role, path]) => [role, path && describeModel(path)]),
-    );
     return {
       transcript: { ...transcript, doubts: [...transcript.doubts, ...doubts].sort(byStart) },
-      step: { action: 'transcribed', software: SOFTWARE, models, settings },
+      step: stepOf(this.settings, used, {
+        device: this.engines.choice.device,
+        precision: this.precision,
+        hasScript: script !== undefined,
+      }),
     };
   }
 
@@ -208,7 +189,10 @@ export class Transcriber {
         : decoded.parties
           ? joinTurns(intersect(decoded.parties, speech.spans))
           : turnsIn(speakers, await this.diarize(subject, speech, speakers, used.voices), speech.spans);
-    if (!script || !recognition) return assembleTranscript(durationMs, recognised, turns);
+    if (!script || !recognition) {
+      if (durationMs > LONG_MS) this.engines.release();
+      return assembleTranscript(durationMs, recognised, turns);
+    }
 
     const rough = alignScript(script, recognised.words, speech.spans, durationMs);
     const passages = passagesToForce(rough, subject.findings.get('plan') ?? []);
@@ -308,47 +292,12 @@ export class Transcriber {
     const whisper = await this.whisperFor(recognition, isGuess ? undefined : language);
 
     used.recognition = whisper.folder;
-    const results = plan.map((_, index) => findings.get(`chunk ${index}`));
-    const wanted = results.flatMap((result, index) => (result ? [] : [index]));
-    const onProgress = reporter.stage(recognition.translate ? 'Translating' : 'Transcribing');
-    const { all } = this.engines;
-    const fractions = all.map(() => 0);
-    let showsFromMs = 0;
-    const onChunk = ({ index, ...result }: PartOf<'recognise'>): void => {
-      findings.set(`chunk ${index}`, result);
-      const isNext = results.indexOf(undefined) === index;
-      results[index] = result;
-      const startedMs = performance.now();
-      if (!isNext || !results.includes(undefined) || startedMs < showsFromMs) return;
-      onText?.(joinChunks(plan, results, durationMs), false);
-      showsFromMs = startedMs + (performance.now() - startedMs) / MOST_SHOWING_SHARE;
-    };
-    await Promise.all(
-      all.map((each, gpu) => {
-        const own = wanted.filter((_, place) => place % all.length === gpu);
-        const request = {
-          audioPath,
-          speech,
-          plan,
-          wanted: own,
-          whisper: gpu ? { ...whisper, gpu } : whisper,
-        };
-        const onOwnProgress = (fraction: number): void => {
-          fractions[gpu] = fraction;
-          // Each engine counts the others' chunks as done.
-          onProgress(sum(fractions) - (all.length - 1));
-        };
-        return each.call(
-          'recognise',
-          { ...request, ...listening(recognition, language) },
-          onOwnProgress,
-          onChunk,
-        );
-      }),
+    return recogniseChunks(
+      this.engines.all,
+      { audioPath, speech, plan, whisper, ...listening(recognition, language) },
+      { findings, durationMs, onText },
+      reporter.stage(recognition.translate ? 'Translating' : 'Transcribing'),
     );
-    const whole = joinChunks(plan, results, durationMs);
-    onText?.(whole, true);
-    return whole;
   }
 
   private get precision(): WhisperChoice['precision'] {
