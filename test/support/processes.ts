@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const isLinux = process.platform === 'linux';
@@ -20,12 +20,21 @@ export const processesOf = (home) =>
     }
   });
 
-export const filesIn = (folder) =>
-  existsSync(folder)
-    ? readdirSync(folder, { recursive: true, withFileTypes: true })
-        .filter((entry) => entry.isFile())
-        .map((entry) => join(entry.parentPath, entry.name))
-    : [];
+/** A folder that is being removed meanwhile has none. */
+export function filesIn(folder) {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+      entry.isDirectory()
+        ? filesIn(join(folder, entry.name))
+        : entry.isFile()
+          ? join(folder, entry.name)
+          : [],
+    );
+  } catch (error) {
+    if (error.code === 'ENOENT') return [];
+    throw error;
+  }
+}
 
 /** Processes, decoded audio and halves of copies. */
 export const leftovers = (home, project) => [
