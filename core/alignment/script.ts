@@ -37,7 +37,7 @@ export function readScript(text: string): ScriptWord[] {
     else if (before && line && (isOpen || !before.text))
       before.text += separatorBetween(before.text, line) + line;
     else if (line) paragraphs.push({ speaker: before?.speaker, text: line });
-    isOpen = line !== '' && !endsSentence(line);
+    isOpen = line !== '' && !endsSentence(line) && !/[」』]$/.test(line);
   });
   const words = paragraphs.flatMap(({ speaker, text: own }, paragraph) =>
     splitWords(own).map(({ from, to }, index) => ({

@@ -123,9 +123,9 @@ function* remarksOn(
       times.slice(0, LISTED_TIMES).join(', ') + (times.length > LISTED_TIMES ? ' and later' : '');
     yield `${Math.ceil(totalMs(missed) / 1000)} s that may be speech gave no text, at ${listed}.`;
   } else if (paragraphs.length === 0 && turns.length === 0) yield 'no speech was found.';
-  for (const { kind, startMs, text } of doubts)
-    if (kind === 'unsaid')
-      yield `at ${clockTime(startMs)}, nobody says "${text.slice(0, 60)}${text.length > 60 ? '…' : ''}".`;
+  // Without the words, as standard error is often kept as a log.
+  for (const { kind, startMs } of doubts)
+    if (kind === 'unsaid') yield `at ${clockTime(startMs)}, the transcript has a passage that nobody says.`;
   const least = settings.speakers?.count.least ?? 0;
   if (speakers.length > 0 && speakers.length < least)
     yield `only ${speakers.length} of the ${least} speakers could be found.`;

@@ -11,7 +11,7 @@ export function tellOfRepair({ folder, repair }: Project): void {
   const sentences = [
     `${folder} was damaged, and has been repaired.`,
     backupAtMs !== null &&
-      `From the backup of ${new Date(backupAtMs).toLocaleString()}: ${older.join(', ') || 'the list of recordings'}.`,
+      `From the backup of ${new Date(backupAtMs).toLocaleString('en-GB', { dateStyle: 'long', timeStyle: 'short' })}: ${older.join(', ') || 'the list of recordings'}.`,
     lost.length > 0 && `In no backup, and lost: ${lost.join(', ')}.`,
   ];
   console.error(printable(sentences.filter(Boolean).join(' ')));
