@@ -87,6 +87,8 @@ async function build() {
 }
 
 async function buildWindow() {
+  // Whatever the shell says: any other value has Svelte compiled for debugging.
+  process.env.NODE_ENV = 'production';
   const { build } = await import('vite');
   const built = await build({ configFile: join(root, '.config/vite.config.ts') });
   const files = [built]
