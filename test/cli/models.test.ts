@@ -40,7 +40,7 @@ describe('downloads', () => {
     const { folder, models, pull, expectInstalled } = await setUp();
     expect((await pull()).lines[0]).toMatch(/^Downloading some\/model \(2 MB\)/);
     expectInstalled();
-    expect(readdirSync(folder)).toEqual(['config.json', 'model.safetensors']);
+    expect(readdirSync(folder)).toEqual(['.checksums.json', 'config.json', 'model.safetensors']);
     expect((await models('list')).stdout).toMatch(/^some\/model +2 MB$/m);
     expect((await models('remove', 'Some/Model')).code).toBe(0);
     expect(existsSync(folder)).toBe(false);

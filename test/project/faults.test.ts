@@ -89,7 +89,8 @@ describe.skipIf(!hasNamespaces)('a disk', () => {
     onTestFinished(() => clearInterval(topUp));
     await page.getByText(/The queue is waiting.*disk is full/s).waitFor();
     await clickWord(page, 'radio', 2);
-    await page.keyboard.type('television');
+    // In one piece, as typing is held from the first failure on.
+    await page.keyboard.insertText('television');
     await page.getByText(/not saved yet.*disk is full/s).waitFor();
 
     clearInterval(topUp);

@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ChangeSet } from '@codemirror/state';
 import fc from 'fast-check';
@@ -178,5 +178,6 @@ test('a project is its owner’s alone, and is refused if newer, foreign or dama
   set('application_id = 0');
   expect(() => new Project(folder)).toThrow(/is not a Tapescript project/);
   writeFileSync(file, 'not a database at all');
+  rmSync(join(folder, 'backups'), { recursive: true, force: true });
   expect(() => new Project(folder)).toThrow(/is damaged, and there is no backup/);
 });
