@@ -15,7 +15,10 @@
       <strong>{t('This project was damaged, and has been repaired.')}</strong>
       {#if repair.backupAtMs !== null}
         {t('Restored from the backup of {time}.', {
-          time: new Date(repair.backupAtMs).toLocaleString(locale(), { dateStyle: 'long', timeStyle: 'short' }),
+          time: new Date(repair.backupAtMs).toLocaleString(locale(), {
+            dateStyle: 'long',
+            timeStyle: 'short',
+          }),
         })}
       {/if}
       {#if repair.older.length > 0}{t('Any later changes are missing from: {names}.', {
